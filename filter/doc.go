@@ -1,0 +1,2 @@
+// Package filter carries out the filters of Gateway API routes.
+package filter

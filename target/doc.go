@@ -1,0 +1,2 @@
+// Package target decides where traffic goes.
+package target
