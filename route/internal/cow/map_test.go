@@ -1,0 +1,49 @@
+package cow
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestSnapshotsEqualClonedMaps(t *testing.T) {
+	const keys = 2000
+	rng := rand.New(rand.NewPCG(1, 2))
+	var m Map[int, int]
+	twin := map[int]int{}
+	var snapshots []Map[int, int]
+	var twins []map[int]int
+	for step := 1; step <= 20000; step++ {
+		if key := rng.IntN(keys); rng.IntN(3) == 0 {
+			m.Delete(key)
+			delete(twin, key)
+		} else {
+			m.Set(key, step)
+			twin[key] = step
+		}
+		if rng.IntN(500) == 0 {
+			snapshots, twins = append(snapshots, m.Snapshot()), append(twins, maps.Clone(twin))
+		}
+	}
+	for i, snapshot := range snapshots {
+		for key := range keys {
+			if got, want := snapshot.Get(key), twins[i][key]; got != want {
+				t.Fatalf("snapshot %d: Get(%d) = %d, want %d", i, key, got, want)
+			}
+		}
+		if got, want := slices.Sorted(snapshot.Values()), slices.Sorted(maps.Values(twins[i])); !slices.Equal(got, want) {
+			t.Fatalf("snapshot %d: Values = %v, want %v", i, got, want)
+		}
+	}
+}
+
+func ExampleMap_Snapshot() {
+	var m Map[string, int]
+	m.Set("routes", 1)
+	before := m.Snapshot()
+	m.Set("routes", 2)
+	fmt.Println(before.Get("routes"), m.Get("routes"))
+	// Output: 1 2
+}
