@@ -1,0 +1,37 @@
+package api
+
+// A Source says where in a manifest an object and its parts begin. Lines count
+// from 1. The methods fall back to the line of the enclosing part for one that
+// the manifest does not spell out, such as a default rule.
+type Source struct {
+	File       string
+	Line       int
+	ParentRefs []int
+	Listeners  []int
+	Rules      []int
+	Matches    [][]int // by rule
+}
+
+// ParentRefLine returns the line of spec.parentRefs[i].
+func (s *Source) ParentRefLine(i int) int { return lineOr(s.ParentRefs, i, s.Line) }
+
+// ListenerLine returns the line of spec.listeners[i].
+func (s *Source) ListenerLine(i int) int { return lineOr(s.Listeners, i, s.Line) }
+
+// RuleLine returns the line of spec.rules[i].
+func (s *Source) RuleLine(i int) int { return lineOr(s.Rules, i, s.Line) }
+
+// MatchLine returns the line of spec.rules[rule].matches[i].
+func (s *Source) MatchLine(rule, i int) int {
+	if rule < 0 || rule >= len(s.Matches) {
+		return s.RuleLine(rule)
+	}
+	return lineOr(s.Matches[rule], i, s.RuleLine(rule))
+}
+
+func lineOr(lines []int, i, fallback int) int {
+	if i < 0 || i >= len(lines) {
+		return fallback
+	}
+	return lines[i]
+}
