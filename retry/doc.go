@@ -1,3 +1,42 @@
 // Package retry carries out the retries, timeouts and retry budgets of
-// Gateway API.
+// Gateway API. It needs only the standard library.
+//
+// [Policy], [Timeouts] and [Constraint] are the fields of a manifest, and can
+// as well be written in Go. A [Transport] applies them to any
+// [net/http.RoundTripper]. A proxy that is not built on net/http runs its own
+// loop with [Policy.Covers], [Policy.Wait], [Timeouts.ForGRPC] and a [Budget].
+//
+// # What is retried
+//
+// Without a Policy, nothing. With one:
+//
+//   - a response whose status is in Codes, or whose gRPC status is in Reasons
+//     and came with the response headers;
+//   - a failure to connect, the TLS handshake included;
+//   - an attempt that ran into the BackendRequest timeout before it had a response;
+//   - a connection that broke later, if the method is idempotent.
+//
+// Nothing is retried once the caller has the response headers. A request body
+// is sent as it arrives and kept on the side, up to a limit, so a stream can be
+// retried without being held back.
+//
+// # How a request ends
+//
+// When the retries run out, the result is the backend's last response. If the
+// last attempt got none, the one from an earlier attempt is used, provided its
+// body was at most 64 KiB and arrived during the backoff. A timeout gives
+// [ErrTimeout], and a retry that the Budget refuses [ErrBudget].
+//
+// # Budgets
+//
+// A Budget allows a retry while the retries of the last interval stay within a
+// percentage of that interval's first attempts, or within the minimum rate. So
+// with a budget of 10%, a backend that always fails receives 10% more attempts
+// than there were requests. [Budgets] keeps one for each backend while the
+// configuration changes.
+//
+// # gRPC deadlines
+//
+// A request with a gRPC content type is limited by its grpc-timeout header and
+// by MaxStreamDuration, and each attempt tells the backend the time that is left.
 package retry

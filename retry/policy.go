@@ -2,6 +2,9 @@ package retry
 
 import (
 	"fmt"
+	"math"
+	"net/http"
+	"slices"
 	"time"
 )
 
@@ -28,6 +31,7 @@ type Policy struct {
 const (
 	defaultBackoff   = 25 * time.Millisecond
 	maxBackoffFactor = 10
+	jitterFactor     = 1.5
 )
 
 // Validate reports the first field of p that cannot be carried out.
@@ -52,10 +56,67 @@ func (p *Policy) Validate() error {
 	return p.Backoff.validate("retry.backoff")
 }
 
+// Covers reports whether p retries a response with the given HTTP status and
+// grpc-status header, which is empty if the response has none.
+func (p *Policy) Covers(status int, grpcStatus string) bool {
+	if p == nil {
+		return false
+	}
+	if slices.Contains(p.Codes, status) {
+		return true
+	}
+	if grpcStatus == "" {
+		grpcStatus = impliedGRPCStatus(status)
+	}
+	return grpcStatus != "" && slices.ContainsFunc(p.Reasons, func(reason string) bool {
+		return reasonStatus(reason) == grpcStatus
+	})
+}
+
+// Wait returns the time to wait before the nth retry, counting from 1, or false
+// if p allows no such retry. The wait starts at p.Backoff and doubles each
+// time. Jitter, a random number from 0 to 1, lengthens it by up to half, and
+// it never exceeds ten times p.Backoff.
+func (p *Policy) Wait(n int, jitter float64) (time.Duration, bool) {
+	if n < 1 || n > p.retries() {
+		return 0, false
+	}
+	// The cap comes before the jitter, so that late retries still spread out.
+	factor := min(math.Exp2(float64(n-1)), maxBackoffFactor/jitterFactor)
+	factor *= 1 + (jitterFactor-1)*min(max(jitter, 0), 1)
+	wait := factor * float64(p.Backoff.or(defaultBackoff))
+	if wait >= math.MaxInt64 {
+		return math.MaxInt64, true
+	}
+	return time.Duration(wait), true
+}
+
+func (p *Policy) retries() int {
+	switch {
+	case p == nil:
+		return 0
+	case p.Attempts == nil:
+		return 1
+	}
+	return *p.Attempts
+}
+
+// impliedGRPCStatus returns the retriable status that a gRPC client derives
+// from a response that has only an HTTP status, or "".
+func impliedGRPCStatus(status int) string {
+	switch status {
+	case http.StatusBadRequest:
+		return reasonStatus("INTERNAL")
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return reasonStatus("UNAVAILABLE")
+	}
+	return ""
+}
+
 // reasonStatus returns the grpc-status that a reason stands for, or "".
 func reasonStatus(reason string) string {
 	switch reason {
-	case "CANCELLED", "cancelled": //nolint:misspell // gRPC's spelling
+	case "CANCELLED", "cancelled":
 		return "1"
 	case "DEADLINE_EXCEEDED", "deadline-exceeded":
 		return "4"

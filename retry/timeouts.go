@@ -3,6 +3,7 @@ package retry
 import (
 	"cmp"
 	"fmt"
+	"time"
 )
 
 // Timeouts limit how long a request may take. They are the timeouts field of
@@ -39,4 +40,40 @@ func (t *Timeouts) Validate() error {
 		t.BackendRequest.validate("timeouts.backendRequest"),
 		t.MaxStreamDuration.validate("timeouts.maxStreamDuration"),
 	)
+}
+
+// ForGRPC returns the time allowed for a gRPC call that came with the given
+// grpc-timeout header, or false if there is no limit. A header that is empty
+// or malformed counts as absent. Request, if set, limits gRPC calls too.
+func (t *Timeouts) ForGRPC(grpcTimeout string) (time.Duration, bool) {
+	limit, limited := parseGRPCTimeout(grpcTimeout)
+	if t == nil {
+		return limit, limited
+	}
+	shorten := func(d Duration) {
+		if ours := d.or(0); ours > 0 && (!limited || ours < limit) {
+			limit, limited = ours, true
+		}
+	}
+	if !limited || t.StrictEnforcement != "Deny" {
+		shorten(t.MaxStreamDuration)
+	}
+	shorten(t.Request)
+	return limit, limited
+}
+
+func (t *Timeouts) perRequest() (time.Duration, bool) {
+	if t == nil {
+		return 0, false
+	}
+	limit := t.Request.or(0)
+	return limit, limit > 0
+}
+
+func (t *Timeouts) perAttempt() (time.Duration, bool) {
+	if t == nil {
+		return 0, false
+	}
+	limit := t.BackendRequest.or(0)
+	return limit, limit > 0
 }
