@@ -1,0 +1,199 @@
+// Package bundle joins manifests from many places into the one YAML text that
+// a driver is sent, and remembers where each line came from.
+package bundle
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf16"
+)
+
+// TestSuffix ends the name of a test file.
+const TestSuffix = ".test.yaml"
+
+// maxBytes is the loader's default limit on input.
+const maxBytes = 256 << 20
+
+// A Bundle is a stream of YAML documents. The zero value is empty.
+type Bundle struct {
+	text  strings.Builder
+	lines int
+	parts []part
+}
+
+// A part is a run of lines from one file.
+type part struct {
+	first int // line in the bundle
+	file  string
+	lines []int // in the file, for each line of the part; nil if they are the same
+}
+
+// String returns the text.
+func (b *Bundle) String() string { return b.text.String() }
+
+// Add appends documents. Line i of text, counting from 0, is line lines[i] of
+// file; with nil lines, text is the whole file.
+func (b *Bundle) Add(file string, text []byte, lines []int) {
+	if b.lines > 0 {
+		b.text.WriteString("---\n")
+		b.lines++
+	}
+	b.parts = append(b.parts, part{b.lines + 1, file, lines})
+	b.text.Write(text)
+	b.lines += bytes.Count(text, []byte("\n"))
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		b.text.WriteByte('\n')
+		b.lines++
+	}
+}
+
+// Locate returns where a line of the bundle came from.
+func (b *Bundle) Locate(line int) (file string, fileLine int, ok bool) {
+	for _, p := range slices.Backward(b.parts) {
+		switch i := line - p.first; {
+		case i < 0 || line > b.lines:
+		case len(p.lines) == 0:
+			return p.file, i + 1, true
+		default:
+			return p.file, p.lines[min(i, len(p.lines)-1)], true
+		}
+	}
+	return "", 0, false
+}
+
+// Holds reports whether any text came from file.
+func (b *Bundle) Holds(file string) bool {
+	return slices.ContainsFunc(b.parts, func(p part) bool { return p.file == file })
+}
+
+// AddPath appends a file, or the manifests under a folder.
+func (b *Bundle) AddPath(path string) error {
+	files, err := Find(path, isManifest)
+	for _, file := range files {
+		data, err := ReadFile(file, maxBytes-b.text.Len())
+		if err != nil {
+			return err
+		}
+		b.addFile(file, toUTF8(data))
+	}
+	return err
+}
+
+func isManifest(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) && !strings.HasSuffix(name, TestSuffix)
+}
+
+// addFile makes each value of a JSON stream a document, since a stream is not YAML.
+func (b *Bundle) addFile(file string, data []byte) {
+	ends := jsonValues(data)
+	if len(ends) < 2 {
+		b.Add(file, data, nil)
+		return
+	}
+	start, line := 0, 1
+	for _, end := range ends {
+		lines := []int{line}
+		for range bytes.Count(data[start:end], []byte("\n")) {
+			line++
+			lines = append(lines, line)
+		}
+		b.Add(file, data[start:end], lines)
+		start = end
+	}
+}
+
+// jsonValues returns where each value ends, or nil if data is not all JSON.
+func jsonValues(data []byte) (ends []int) {
+	for dec := json.NewDecoder(bytes.NewReader(data)); ; {
+		if err := dec.Decode(new(json.RawMessage)); errors.Is(err, io.EOF) {
+			return ends
+		} else if err != nil {
+			return nil
+		}
+		ends = append(ends, int(dec.InputOffset()))
+	}
+}
+
+// toUTF8 decodes by the byte order mark, which means nothing in the middle of a stream.
+func toUTF8(data []byte) []byte {
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		if len(data) >= 2 && len(data)%2 == 0 && order.Uint16(data) == 0xFEFF {
+			units := make([]uint16, len(data)/2-1)
+			for i := range units {
+				units[i] = order.Uint16(data[2+2*i:])
+			}
+			return []byte(string(utf16.Decode(units)))
+		}
+	}
+	return bytes.TrimPrefix(data, []byte("\uFEFF"))
+}
+
+// Find returns path if it is a file. Of a folder it returns, in lexical order,
+// the wanted files at any depth, except under hidden names.
+func Find(path string, wanted func(name string) bool) (files []string, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		return []string{path}, nil
+	}
+	root := path + string(filepath.Separator) // so that a link to a folder is followed
+	err = filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil || file == root:
+			return err
+		case strings.HasPrefix(d.Name(), "."):
+			if d.IsDir() {
+				return filepath.SkipDir
+			}
+		case !d.IsDir() && wanted(d.Name()):
+			files = append(files, file)
+		}
+		return nil
+	})
+	return files, err
+}
+
+// FindTests returns the test files that paths name: files, and the
+// *.test.yaml under folders. A folder without any is an error.
+func FindTests(paths []string) (files []string, err error) {
+	for _, path := range paths {
+		found, err := Find(path, func(name string) bool { return strings.HasSuffix(name, TestSuffix) })
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("%s holds no *%s file", path, TestSuffix)
+		}
+		files = append(files, found...)
+	}
+	return files, nil
+}
+
+// ReadFile is [os.ReadFile] for a file of at most limit bytes.
+func ReadFile(name string, limit int) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	tooLarge := fmt.Errorf("%s: over the limit of %d bytes", name, limit)
+	if info, err := f.Stat(); err == nil && info.Size() > int64(limit) {
+		return nil, tooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
+	if len(data) > limit {
+		return nil, tooLarge
+	}
+	return data, err
+}

@@ -1,0 +1,35 @@
+// Package safe keeps text from manifests, requests and drivers from acting on a
+// terminal or breaking a report.
+package safe
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line returns s with Go escapes for all that is not a visible character or a
+// space: controls, line ends, marks that reorder text, and invalid UTF-8.
+func Line(s string) string {
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		char := s[:size]
+		if !unicode.IsGraphic(r) || r == utf8.RuneError && size == 1 {
+			char = strings.Trim(strconv.Quote(char), `"`)
+		}
+		b.WriteString(char)
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// Lines is like [Line], but keeps newlines.
+func Lines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Line(line)
+	}
+	return strings.Join(lines, "\n")
+}

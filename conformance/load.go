@@ -1,0 +1,69 @@
+package conformance
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+
+	"github.com/routekit/routekit/conformance/internal/bundle"
+	"github.com/routekit/routekit/conformance/internal/strictyaml"
+)
+
+// A Load replaces all that a [Driver] has loaded.
+type Load struct {
+	Manifests string `json:"manifests"` // YAML documents
+	Strict    bool   `json:"strict"`    // assume nothing that is missing
+
+	origin *origin // nil unless Manifests came from a test file
+}
+
+// An origin is where a test file keeps its manifests.
+type origin struct {
+	file     string
+	onDisk   bool     // file can be read again
+	embedded bool     // file is in the built-in suite
+	paths    []string // manifests on disk
+	held     []heldFile
+	inline   []byte // the file's content, if it has objects
+	text     bundle.Bundle
+}
+
+// A heldFile is a manifest of the built-in suite.
+type heldFile struct {
+	name string
+	data []byte
+}
+
+func (o *origin) readManifests(v strictyaml.Value) {
+	for _, item := range v.List() {
+		if err := o.addManifests(item.Text()); err != nil {
+			item.Errorf("%v", err)
+		}
+	}
+}
+
+func (o *origin) addManifests(name string) error {
+	if name == "" {
+		return errors.New("want the path of a file or a folder")
+	}
+	if o.embedded {
+		name = path.Join(path.Dir(o.file), name)
+		data, err := suite.ReadFile(name)
+		o.held = append(o.held, heldFile{name, data})
+		o.text.Add(name, data, nil)
+		return err
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(filepath.Dir(o.file), name)
+	}
+	o.paths = append(o.paths, name)
+	return o.text.AddPath(name)
+}
+
+func (o *origin) readObjects(v strictyaml.Value, content []byte) {
+	for _, item := range v.List() {
+		text, lines := item.Extract()
+		o.text.Add(o.file, text, lines)
+		o.inline = content
+	}
+}

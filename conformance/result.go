@@ -1,0 +1,119 @@
+package conformance
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/conformance/internal/expect"
+	"github.com/routekit/routekit/route/api"
+)
+
+// A Result is how one test went. It passed if Err is nil and Skip is empty.
+type Result struct {
+	Test  *Test
+	Reply Reply
+	Skip  string // why the driver does not support the test
+	Err   error  // a line for each difference, or else why there was no answer
+}
+
+// ErrLoad is wrapped by the Err of every test of a file that a driver could not load.
+var ErrLoad = errors.New("the manifests did not load")
+
+// Run loads f into d and runs its tests in order, as the loop asks for them.
+func (f *File) Run(ctx context.Context, d Driver) iter.Seq[Result] {
+	return func(yield func(Result) bool) {
+		r := runner{driver: d, load: f.Load}
+		for i := range f.Tests {
+			if !yield(r.run(ctx, &f.Tests[i])) {
+				return
+			}
+		}
+	}
+}
+
+// A runner runs the tests of one file.
+type runner struct {
+	driver Driver
+	load   *Load
+	loaded *Result // of the load; nil until a test needs it
+}
+
+func (r *runner) run(ctx context.Context, t *Test) Result {
+	if r.loaded == nil {
+		r.loaded = new(r.load.result(r.driver.Ask(ctx, Query{Load: r.load})))
+	}
+	result := *r.loaded
+	result.Test = t
+	if result.Err != nil || result.Skip != "" {
+		return result
+	}
+	result.Reply = r.driver.Ask(ctx, t.Query)
+	switch {
+	case result.Reply.Error != "":
+		result.Err = errors.New(result.Reply.Error)
+	case result.Reply.Unsupported != "":
+		result.Skip = result.Reply.Unsupported
+	default:
+		if lines := r.diff(t, result.Reply); lines != nil {
+			result.Err = errors.New(strings.Join(lines, "\n"))
+		}
+	}
+	return result
+}
+
+// result judges the reply to l.
+func (l *Load) result(reply Reply) Result {
+	// Anything that is not plainly a warning fails.
+	faults := slices.DeleteFunc(slices.Clone(reply.Problems), func(p api.Problem) bool { return p.Severity == api.SeverityWarning })
+	switch {
+	case reply.Error != "":
+		return Result{Reply: reply, Err: fmt.Errorf("%w: %s", ErrLoad, reply.Error)}
+	case reply.Unsupported != "":
+		return Result{Reply: reply, Skip: reply.Unsupported}
+	case len(faults) > 0:
+		for i := range faults {
+			l.locate(&faults[i])
+		}
+		return Result{Reply: reply, Err: fmt.Errorf("%w:\n%w", ErrLoad, api.Problems(faults))}
+	}
+	return Result{}
+}
+
+// locate moves a problem from a line of l.Manifests to where that line was written.
+func (l *Load) locate(p *api.Problem) {
+	if l.origin == nil || l.origin.text.Holds(p.File) {
+		return
+	}
+	if file, line, ok := l.origin.text.Locate(p.Line); ok {
+		p.File, p.Line, p.Column = file, line, 0
+	}
+}
+
+// diff returns a line for each way in which reply is not what t expects.
+func (r *runner) diff(t *Test, reply Reply) []string {
+	switch {
+	case len(t.dns) > 0:
+		return t.dns.Diff(expect.Name{Records: reply.Records, TTL: reply.TTL})
+	case len(t.status) > 0 && reply.Status != nil:
+		part, err := r.selector(t).Select(reply.Status)
+		if err != nil {
+			return []string{err.Error()}
+		}
+		return t.status.Diff(part)
+	case len(t.outcome) > 0 && reply.Outcome != nil:
+		return t.outcome.Diff(reply.Outcome)
+	case len(t.status)+len(t.outcome) == 0:
+		return []string{"the test expects nothing; it must come from ReadFile or Suite"}
+	}
+	line, _ := json.Marshal(reply)
+	return []string{fmt.Sprintf("the reply %.200s does not answer the query", line)}
+}
+
+func (r *runner) selector(t *Test) expect.Selector {
+	return t.part
+}
