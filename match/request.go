@@ -2,8 +2,10 @@ package match
 
 import (
 	"iter"
+	"net"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 )
 
@@ -56,31 +58,60 @@ func (h HTTPHeader) All() iter.Seq2[string, string] {
 	}
 }
 
-// FromHTTP returns a view of r, which shares r's headers.
-func FromHTTP(r *http.Request) Request {
-	req := Request{Scheme: "http", Method: r.Method, Host: r.Host, Path: r.URL.EscapedPath(), Query: r.URL.RawQuery, RemoteAddr: r.RemoteAddr, Header: HTTPHeader(r.Header)}
-	if r.TLS != nil {
-		req.Scheme, req.SNI = "https", r.TLS.ServerName
-	}
-	return req
+// HeaderValue returns the lines of the named header, joined with commas. The
+// name may have any letter case. "Host" reads r.Host.
+func (r *Request) HeaderValue(name string) (value string, ok bool) {
+	return r.header(http.CanonicalHeaderKey(name))
 }
 
-// IsGRPC reports whether the request has gRPC's content type.
+// header is HeaderValue for a name in canonical form.
+func (r *Request) header(name string) (string, bool) {
+	if name == "Host" {
+		return r.Host, r.Host != ""
+	}
+	switch h := r.Header.(type) {
+	case nil:
+		return "", false
+	case HTTPHeader: // one map lookup, not one a line
+		lines := h[name]
+		if len(lines) == 1 {
+			return lines[0], true
+		}
+		return strings.Join(lines, ","), len(lines) > 0
+	}
+	first, ok := r.Header.Line(name, 0)
+	if _, more := r.Header.Line(name, 1); !more {
+		return first, ok
+	}
+	return strings.Join(slices.Collect(r.lines(name)), ","), true
+}
+
+// lines yields the lines of the header with a canonical name.
+func (r *Request) lines(name string) iter.Seq[string] {
+	h := r.Header
+	return func(yield func(string) bool) {
+		for i := 0; h != nil; i++ {
+			if line, ok := h.Line(name, i); !ok || !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// IsGRPC reports whether the content type starts with "application/grpc".
 func (r *Request) IsGRPC() bool {
-	if r.Header == nil {
-		return false
+	const grpc = "application/grpc"
+	v, _ := r.header("Content-Type")
+	return len(v) >= len(grpc) && strings.EqualFold(v[:len(grpc)], grpc)
+}
+
+// Source returns the address in r.RemoteAddr, without a zone and with an
+// IPv4-mapped address as IPv4. It is the zero Addr if there is none.
+func (r *Request) Source() netip.Addr {
+	host := r.RemoteAddr
+	if h, _, err := net.SplitHostPort(host); err == nil {
+		host = h
 	}
-	v, _ := r.Header.Line("Content-Type", 0)
-	return strings.HasPrefix(v, "application/grpc")
+	addr, _ := netip.ParseAddr(host) // the zero Addr says it all
+	return addr.Unmap().WithZone("")
 }
-
-// Conn is a connection, or a flow of datagrams.
-type Conn struct {
-	Protocol    string // "TCP", "UDP" or "TLS"
-	Source      netip.Addr
-	Destination netip.Addr
-	SNI         string // the TLS server name, if any
-}
-
-// Func is a compiled [Extension]. It must be safe for concurrent use.
-type Func func(Request) bool

@@ -1,0 +1,76 @@
+package match
+
+import "github.com/routekit/routekit/match/internal/cow"
+
+// An Entry is one match of one rule, on one hostname. All its fields but Value
+// identify it. They are compared by content, so a Pattern that is compiled
+// again, or an equal Origin, names the same entry.
+type Entry[V any] struct {
+	Host    string // an exact name, a wildcard such as "*.example.com", or "" for every host
+	Pattern Pattern
+	Origin  *Origin
+	Rule    int // the index of the rule in its route
+	Match   int // the index of the match in its rule
+	Value   V
+}
+
+// A Builder makes one [Tree] after another. A change costs about the same at any
+// size, because each Tree shares all untouched nodes with the one before.
+//
+// The zero Builder is ready to use, with the default options. A Builder must not
+// be copied, nor used by two goroutines at once.
+type Builder[V any] struct {
+	draft    Tree[V]
+	snapshot *Tree[V] // of draft, or nil
+	now      cow.Epoch
+}
+
+// NewBuilder returns a Builder whose trees read requests as o says.
+func NewBuilder[V any](o Options) *Builder[V] {
+	return &Builder[V]{draft: Tree[V]{keepSlashes: o.KeepSlashes}}
+}
+
+// Add adds e, or replaces the Value if e is there already.
+func (b *Builder[V]) Add(e Entry[V]) { b.apply(change[V]{now: b.now, entry: &e}) }
+
+// Delete removes e if it is there. It does not look at e.Value.
+func (b *Builder[V]) Delete(e Entry[V]) { b.apply(change[V]{now: b.now, entry: &e, delete: true}) }
+
+// Tree returns the entries as they are now. Later changes do not affect it.
+func (b *Builder[V]) Tree() *Tree[V] {
+	if b.snapshot == nil {
+		b.snapshot = new(b.draft)
+		b.now++
+	}
+	return b.snapshot
+}
+
+func (b *Builder[V]) apply(c change[V]) {
+	b.snapshot = nil
+	name := parseHostname(c.entry.Host)
+	slot := b.draft.hosts.edit(b.now, name)
+	if *slot == nil {
+		*slot = &paths[V]{epoch: b.now}
+	} else if (*slot).epoch != b.now {
+		*slot = new(**slot)
+		(*slot).epoch = b.now
+	}
+	p := *slot
+	if p.apply(c); p.empty() {
+		b.draft.hosts.delete(b.now, name)
+	}
+}
+
+func (p *paths[V]) apply(c change[V]) {
+	conditions := c.entry.Pattern.conditions()
+	switch conditions.kind {
+	case exactPath:
+		applyAt(&p.exact, c.entry.Pattern.path, c, 0)
+	case prefixPath:
+		applyAt(&p.prefixes, c.entry.Pattern.path, c, 0)
+	default:
+		p.others.apply(c, 0)
+	}
+}
+
+func (p *paths[V]) empty() bool { return p.exact.Len()+p.prefixes.Len() == 0 && p.others.empty() }

@@ -1,0 +1,199 @@
+package match
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+// Options say how matches are compiled and how requests are read. A [Builder]
+// and the patterns in it should have the same.
+type Options struct {
+	// KeepSlashes makes "/a//b" a path of its own, and not "/a/b".
+	KeepSlashes bool
+
+	// Extensions compiles the value of an [Extension], by its type.
+	Extensions map[string]func(value string) (Func, error)
+}
+
+// A Func is a compiled [Extension]. It runs after the other conditions of its
+// match have held, on a request whose Path is in normal form. It must be safe
+// for concurrent use.
+type Func func(Request) bool
+
+// CompileHTTP compiles m, and keeps no reference to it. An error starts with the
+// field at fault, as in "headers[1].value: ".
+func (o Options) CompileHTTP(m *HTTP) (Pattern, error) {
+	var c conditions
+	path, err := c.setPath(m.Path, o)
+	if err != nil {
+		return Pattern{}, err
+	}
+	if c.kind != regexpPath && m.Method == "" && m.Scheme == "" && m.Extension == nil &&
+		len(m.Headers)+len(m.QueryParams)+len(m.Cookies) == 0 {
+		if c.kind == exactPath {
+			return Pattern{path, bareExact}, nil
+		}
+		return Pattern{path: path}, nil
+	}
+	if err := cmp.Or(
+		c.setMethod(m.Method),
+		c.addFields(inHeader, "headers", m.Headers),
+		c.addFields(inQuery, "queryParams", m.QueryParams),
+		c.addFields(inCookie, "cookies", m.Cookies),
+		c.setScheme(m.Scheme),
+		c.setExtension(m.Extension, o),
+	); err != nil {
+		return Pattern{}, err
+	}
+	c.keys = indexKeys(c.tests)
+	return Pattern{path, new(c)}, nil
+}
+
+// CompileGRPC is like [Options.CompileHTTP] for a gRPC match. A service or method
+// holds only for a path of the form /service/method. The pattern asks for no
+// content type; see [Request.IsGRPC].
+func (o Options) CompileGRPC(m *GRPC) (Pattern, error) {
+	c := &conditions{kind: grpcCall}
+	if err := cmp.Or(c.setGRPCMethod(m.Method), c.addFields(inHeader, "headers", m.Headers)); err != nil {
+		return Pattern{}, err
+	}
+	c.keys = indexKeys(c.tests)
+	return Pattern{rest: c}, nil
+}
+
+// setPath returns the text of the path, which the Pattern itself holds.
+func (c *conditions) setPath(p Path, o Options) (path string, err error) {
+	path = cmp.Or(p.Value, "/")
+	switch p.Type {
+	case Exact:
+		c.kind = exactPath
+		path, err = o.NormalizePath(path)
+	case PathPrefix, "":
+		c.kind = prefixPath
+		path, err = o.NormalizePath(path)
+		path = strings.TrimSuffix(path, "/")
+	case RegularExpression:
+		c.kind = regexpPath
+		err = c.addTest(inPath, Field{Type: RegularExpression, Value: path})
+	default:
+		return "", fmt.Errorf("path.type: %q is not Exact, PathPrefix or RegularExpression", p.Type)
+	}
+	if err != nil {
+		return "", fmt.Errorf("path.value: %w", err)
+	}
+	return path, nil
+}
+
+func (c *conditions) setMethod(method string) error {
+	if method != "" && !httpguts.ValidHeaderFieldName(method) { // both are tokens
+		return fmt.Errorf("method: %q is not an HTTP method", method)
+	}
+	c.method = method
+	return nil
+}
+
+func (c *conditions) setScheme(scheme string) error {
+	if scheme != "" && scheme != "http" && scheme != "https" {
+		return fmt.Errorf("scheme: %q is not http or https", scheme)
+	}
+	c.scheme = scheme
+	return nil
+}
+
+func (c *conditions) setExtension(e *Extension, o Options) error {
+	if e == nil {
+		return nil
+	}
+	compile := o.Extensions[e.Type]
+	if compile == nil {
+		return fmt.Errorf("extension.type: no matcher for %q is plugged in", e.Type)
+	}
+	holds, err := compile(e.Value)
+	if err == nil && holds == nil {
+		err = errors.New("the matcher compiled it to a nil function")
+	}
+	if err != nil {
+		return fmt.Errorf("extension.value: %w", err)
+	}
+	c.extension = &extension{*e, holds}
+	return nil
+}
+
+func (c *conditions) setGRPCMethod(m *GRPCMethod) error {
+	if m == nil {
+		return nil
+	}
+	typ := cmp.Or(m.Type, Exact)
+	if typ != Exact && typ != RegularExpression {
+		return fmt.Errorf("method.type: %q is not Exact or RegularExpression", typ)
+	}
+	if m.Service != "" {
+		if err := c.addTest(inService, Field{Type: typ, Value: m.Service}); err != nil {
+			return fmt.Errorf("method.service: %w", err)
+		}
+	}
+	if m.Method != "" {
+		if err := c.addTest(inMethod, Field{Type: typ, Value: m.Method}); err != nil {
+			return fmt.Errorf("method.method: %w", err)
+		}
+	}
+	return nil
+}
+
+// addFields adds a test for the first field with each name.
+func (c *conditions) addFields(in part, list string, fields []Field) error {
+	for i, f := range fields {
+		if in == inHeader {
+			f.Name = http.CanonicalHeaderKey(f.Name)
+		}
+		if slices.ContainsFunc(c.tests, func(t test) bool { return t.part == in && t.Name == f.Name }) {
+			continue
+		}
+		if err := c.addField(in, f); err != nil {
+			return fmt.Errorf("%s[%d].%w", list, i, err)
+		}
+	}
+	return nil
+}
+
+func (c *conditions) addField(in part, f Field) error {
+	if f.Name == "" || in != inQuery && !httpguts.ValidHeaderFieldName(f.Name) {
+		return fmt.Errorf("name: %q is not a valid name", f.Name)
+	}
+	switch f.Type = cmp.Or(f.Type, Exact); f.Type {
+	case Exact, RegularExpression:
+		if len(f.Values) > 0 {
+			return fmt.Errorf("values: only type List has values, and this is %s", f.Type)
+		}
+		f.Values = nil
+	case List:
+		if len(f.Values) == 0 {
+			return errors.New("values: type List needs at least one")
+		}
+		f.Value, f.Values = "", slices.Clone(f.Values)
+	default:
+		return fmt.Errorf("type: %q is not Exact, RegularExpression or List", f.Type)
+	}
+	if err := c.addTest(in, f); err != nil {
+		return fmt.Errorf("value: %w", err)
+	}
+	return nil
+}
+
+func (c *conditions) addTest(in part, f Field) (err error) {
+	t := test{Field: f, part: in}
+	if f.Type == RegularExpression {
+		if t.re, err = compileRegexp(f.Value); err != nil {
+			return err
+		}
+	}
+	c.tests = append(c.tests, t)
+	c.count[in]++
+	return nil
+}

@@ -1,0 +1,180 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/routekit/routekit/match/internal/cow"
+)
+
+// This file tells apart the entries that share a host and a path, and those
+// whose path is no plain string. Each condition that demands a certain text is a
+// key, and an entry's keys spell its place in a tree of nodes:
+//
+//	header X-Env ─ "prod" ─ cookie tier ┬ "gold" ─ entry 1
+//	                                    └ "staff" ─ entry 1, entry 2
+//	path ─ contains "/items/" ─ entry 3
+//
+// A search goes down only the branches that the request's values name. The keys
+// are a filter and no more: an entry that is reached is still checked in full.
+
+// A key says that a value of the request is, or contains, one of some strings.
+type key struct {
+	part     part
+	contains bool
+	name     string
+	anyOf    []string
+}
+
+const (
+	maxFlat   = 4  // the entries that a node holds before it gets an index
+	maxCopies = 64 // the places that an entry's later keys may multiply it into
+)
+
+// indexKeys returns the keys of a pattern, in an order that does not depend on
+// how its conditions were written.
+func indexKeys(tests []test) []key {
+	var keys []key
+	for _, t := range tests {
+		switch t.Type {
+		case Exact:
+			keys = append(keys, key{t.part, false, t.Name, []string{t.Value}})
+		case List:
+			keys = append(keys, key{t.part, false, t.Name, t.Values})
+		default:
+			for _, set := range t.re.literals {
+				keys = append(keys, key{t.part, true, t.Name, set})
+			}
+		}
+	}
+	slices.SortStableFunc(keys, func(a, b key) int {
+		return cmp.Or(trueFirst(!a.contains, !b.contains), cmp.Compare(a.part, b.part), cmp.Compare(a.name, b.name))
+	})
+	copies := 1
+	return slices.DeleteFunc(keys, func(k key) bool {
+		if copies > 1 && len(k.anyOf) > 1 && copies*len(k.anyOf) > maxCopies {
+			return true
+		}
+		copies *= len(k.anyOf)
+		return false
+	})
+}
+
+// A node holds entries that have come through the same keys.
+type node[V any] struct {
+	entries cow.Sorted[Entry[V]] // with an index, only those that have no key left
+	index   *index[V]
+}
+
+type index[V any] struct {
+	parts uint8                       // bit p is set if names[p] may be in use
+	names [parts]cow.Map[branches[V]] // "" for the parts that have no names
+	epoch cow.Epoch
+}
+
+// branches are the ways on from a node that depend on one value of the request.
+type branches[V any] struct {
+	equal    cow.Map[node[V]]
+	contains cow.Map[node[V]]
+	first    byteSet // of the keys in contains
+	last     byteSet
+}
+
+type byteSet [4]uint64
+
+func (s *byteSet) add(c byte)      { s[c/64] |= 1 << (c % 64) }
+func (s *byteSet) has(c byte) bool { return s[c/64]>>(c%64)&1 != 0 }
+
+func (n *node[V]) empty() bool { return n.index == nil && n.entries.Len() == 0 }
+
+func entryOrder[V any](a, b *Entry[V]) int {
+	order, _ := a.compare(b)
+	return order
+}
+
+// A change is an entry to add or to delete.
+type change[V any] struct {
+	now    cow.Epoch
+	entry  *Entry[V]
+	delete bool
+}
+
+// apply makes a change to a node that is reached by depth of the entry's keys.
+func (n *node[V]) apply(c change[V], depth int) {
+	if n.index == nil && !c.delete && n.entries.Len() >= maxFlat {
+		n.split(c.now, depth)
+	}
+	switch keys := c.entry.Pattern.conditions().keys; {
+	case n.index != nil && depth < len(keys):
+		n.applyBelow(c, &keys[depth], depth+1)
+	case c.delete:
+		n.entries.Delete(c.entry, entryOrder)
+	default:
+		n.entries.Put(c.entry, entryOrder)
+	}
+	if c.delete && n.index != nil && n.index.parts == 0 && n.entries.Len() < maxFlat {
+		n.index = nil
+	}
+}
+
+// split gives n an index, and files its entries again.
+func (n *node[V]) split(now cow.Epoch, depth int) {
+	entries := n.entries
+	*n = node[V]{index: &index[V]{epoch: now}}
+	for e := range entries.All() {
+		n.apply(change[V]{now: now, entry: e}, depth)
+	}
+}
+
+func (n *node[V]) applyBelow(c change[V], k *key, depth int) {
+	if n.index.epoch != c.now {
+		n.index = new(*n.index)
+		n.index.epoch = c.now
+	}
+	names := &n.index.names[k.part]
+	b := names.Edit(c.now, k.name)
+	for _, text := range k.anyOf {
+		children := &b.equal
+		if k.contains {
+			children = &b.contains
+			b.first.add(text[0])
+			b.last.add(text[len(text)-1])
+		}
+		applyAt(children, text, c, depth)
+	}
+	if b.equal.Len()+b.contains.Len() == 0 {
+		names.Delete(c.now, k.name)
+	}
+	if n.index.parts |= 1 << k.part; names.Len() == 0 {
+		n.index.parts &^= 1 << k.part
+	}
+}
+
+// applyAt makes a change to one of a map's nodes, and leaves no empty node behind.
+func applyAt[V any](nodes *cow.Map[node[V]], text string, c change[V], depth int) {
+	n := nodes.Edit(c.now, text)
+	if n.apply(c, depth); n.empty() {
+		nodes.Delete(c.now, text)
+	}
+}
+
+// collect appends the entries at and below n, some of them several times.
+func (n *node[V]) collect(entries []*Entry[V]) []*Entry[V] {
+	entries = slices.AppendSeq(entries, n.entries.All())
+	if n.index == nil {
+		return entries
+	}
+	for p := range n.index.names {
+		for _, b := range n.index.names[p].All() {
+			entries = collectAll(&b.contains, collectAll(&b.equal, entries))
+		}
+	}
+	return entries
+}
+
+func collectAll[V any](nodes *cow.Map[node[V]], entries []*Entry[V]) []*Entry[V] {
+	for _, n := range nodes.All() {
+		entries = n.collect(entries)
+	}
+	return entries
+}

@@ -1,0 +1,199 @@
+package match
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Pattern is a compiled [HTTP] or [GRPC] match. It is a small immutable value.
+// The zero Pattern matches every request.
+type Pattern struct {
+	path string      // in normal form; a prefix has no trailing slash, so "/" is ""
+	rest *conditions // nil for a bare prefix
+}
+
+// conditions is all of a Pattern but the text of its path. Most patterns have
+// none, and share barePrefix or bareExact.
+type conditions struct {
+	kind      kind
+	count     [parts]int32 // of tests
+	method    string
+	scheme    string
+	tests     []test // ordered by part
+	keys      []key  // where an index files the pattern
+	extension *extension
+}
+
+var barePrefix, bareExact = &conditions{kind: prefixPath}, &conditions{kind: exactPath}
+
+// The kinds of pattern, in order of precedence.
+type kind uint8
+
+const (
+	exactPath kind = iota
+	grpcCall
+	regexpPath
+	prefixPath
+)
+
+// A part is where in a request a value is found.
+type part uint8
+
+const (
+	inPath part = iota
+	inService
+	inMethod // gRPC's
+	inHeader
+	inQuery
+	inCookie
+	parts
+)
+
+// A test is a condition on one value of a request.
+type test struct {
+	Field // with its Type set, and a header's Name in canonical form
+	part  part
+	re    *wholeRegexp
+}
+
+func (t *test) accepts(value string) bool {
+	switch {
+	case t.re != nil:
+		return t.re.matches(value)
+	case t.Values != nil:
+		return slices.Contains(t.Values, value)
+	}
+	return value == t.Value
+}
+
+type extension struct {
+	Extension
+	holds Func
+}
+
+func (p Pattern) conditions() *conditions {
+	if p.rest == nil {
+		return barePrefix
+	}
+	return p.rest
+}
+
+// fields returns copies of the conditions on one part.
+func (c *conditions) fields(in part) (fields []Field) {
+	for _, t := range c.tests {
+		if t.part == in {
+			t.Values = slices.Clone(t.Values)
+			fields = append(fields, t.Field)
+		}
+	}
+	return fields
+}
+
+// grpcName returns the text that the service or method is compared with.
+func (c *conditions) grpcName(in part) string {
+	for i := range c.tests {
+		if c.tests[i].part == in {
+			return c.tests[i].Value
+		}
+	}
+	return ""
+}
+
+// Prefix returns the path prefix that p matches, in normal form and without a
+// trailing slash unless it is "/". It is "" if p has another kind of path.
+func (p Pattern) Prefix() string {
+	switch {
+	case p.conditions().kind != prefixPath:
+		return ""
+	case p.path == "" || p.path[len(p.path)-1] == '/':
+		return p.path + "/"
+	}
+	return p.path
+}
+
+// HTTP returns the match that p was compiled from, unless that was a gRPC match.
+// It is in normal form: types are explicit, the path is normalised, header names
+// are canonical, and repeated names are gone.
+func (p Pattern) HTTP() (m HTTP, ok bool) {
+	c := p.conditions()
+	switch c.kind {
+	case grpcCall:
+		return HTTP{}, false
+	case exactPath:
+		m.Path = Path{Exact, p.path}
+	case regexpPath:
+		m.Path = Path{RegularExpression, p.path}
+	case prefixPath:
+		m.Path = Path{PathPrefix, p.Prefix()}
+	}
+	m.Method, m.Scheme = c.method, c.scheme
+	m.Headers, m.QueryParams, m.Cookies = c.fields(inHeader), c.fields(inQuery), c.fields(inCookie)
+	if c.extension != nil {
+		m.Extension = new(c.extension.Extension)
+	}
+	return m, true
+}
+
+// GRPC is like [Pattern.HTTP] for a gRPC match.
+func (p Pattern) GRPC() (m GRPC, ok bool) {
+	c := p.conditions()
+	if c.kind != grpcCall {
+		return GRPC{}, false
+	}
+	if c.count[inService]+c.count[inMethod] > 0 {
+		m.Method = &GRPCMethod{c.tests[0].Type, c.grpcName(inService), c.grpcName(inMethod)}
+	}
+	m.Headers = c.fields(inHeader)
+	return m, true
+}
+
+// String describes p on one line, such as
+//
+//	prefix "/cart", method POST, header "X-Tier" in ["gold" "staff"]
+func (p Pattern) String() string {
+	c := p.conditions()
+	var words []string
+	switch c.kind {
+	case exactPath:
+		words = append(words, fmt.Sprintf("path = %q", p.path))
+	case prefixPath:
+		words = append(words, fmt.Sprintf("prefix %q", p.Prefix()))
+	case grpcCall:
+		if c.count[inService]+c.count[inMethod] == 0 {
+			words = append(words, "any gRPC method")
+		}
+	}
+	for i := range c.tests {
+		words = append(words, c.tests[i].String())
+	}
+	if c.method != "" {
+		words = slices.Insert(words, 1, "method "+c.method)
+	}
+	if c.scheme != "" {
+		words = append(words, "scheme "+c.scheme)
+	}
+	if c.extension != nil {
+		words = append(words, fmt.Sprintf("%s %q", c.extension.Type, c.extension.Value))
+	}
+	return strings.Join(words, ", ")
+}
+
+// subject names the value that t is about.
+func (t *test) subject() string {
+	noun := [parts]string{"path", "service", "gRPC method", "header", "query parameter", "cookie"}[t.part]
+	if t.Name == "" {
+		return noun
+	}
+	return fmt.Sprintf("%s %q", noun, t.Name)
+}
+
+func (t *test) String() string {
+	switch t.Type {
+	case RegularExpression:
+		return fmt.Sprintf("%s ~ %q", t.subject(), t.Value)
+	case List:
+		return fmt.Sprintf("%s in %q", t.subject(), t.Values)
+	}
+	return fmt.Sprintf("%s = %q", t.subject(), t.Value)
+}
