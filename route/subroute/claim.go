@@ -1,0 +1,132 @@
+package subroute
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/route/api"
+)
+
+// routeRef returns o's reference to the Knative Route that owns it.
+func routeRef(o api.Object) (api.OwnerRef, bool) {
+	for _, ref := range o.Meta().OwnerReferences {
+		if ref.Kind == "Route" && strings.HasPrefix(ref.APIVersion, api.GroupKnative+"/") {
+			return ref, true
+		}
+	}
+	return api.OwnerRef{}, false
+}
+
+// owns compares UIDs only where both are known, since files seldom have them.
+func (p *Plan) owns(o api.Object) bool {
+	ref, ok := routeRef(o)
+	m := &p.Route.Metadata
+	return ok && ref.Name == m.Name && (ref.UID == m.UID || ref.UID == "" || m.UID == "")
+}
+
+// claims says who holds each name that no object's owner reference settles.
+type claims struct {
+	names map[api.Key]*Plan // placeholders
+	hosts map[string]*Plan
+}
+
+// settleClaims fails each plan that wants what is another's. The plans come
+// oldest first. One that loses a name claims none, and so displaces nobody.
+func (x *expansion) settleClaims(plans []*Plan) {
+	c := claims{map[api.Key]*Plan{}, map[string]*Plan{}}
+	for _, p := range plans {
+		c.keepServed(p)
+	}
+	for _, p := range plans {
+		if f := c.conflict(p); f != nil {
+			p.fault = f
+			continue
+		}
+		for _, s := range p.subs {
+			c.names[serviceKey(p.Route.Metadata.Namespace, s.name)] = p
+			for _, host := range p.externalHosts(s) {
+				c.hosts[host] = p
+			}
+		}
+	}
+}
+
+// keepServed leaves a host with the Route that already serves it, whatever its age.
+func (c claims) keepServed(p *Plan) {
+	served := map[string]bool{}
+	for _, h := range owned[*api.HTTPRoute](p) {
+		for _, host := range h.Spec.Hostnames {
+			served[host] = true
+		}
+	}
+	for _, s := range p.subs {
+		for _, host := range p.externalHosts(s) {
+			if served[host] && c.hosts[host] == nil {
+				c.hosts[host] = p
+			}
+		}
+	}
+}
+
+// externalHosts returns the hosts of s on external gateways, where a template
+// can give the same one to a Route of any namespace.
+func (p *Plan) externalHosts(s sub) []string {
+	if s.hidden() {
+		return nil
+	}
+	settings := &p.x.settings
+	if slices.ContainsFunc(settings.LocalGateways, func(g Gateway) bool { return settings.isExternal(g.key()) }) {
+		return append(s.localHosts(p.Route.Metadata.Namespace), s.host)
+	}
+	return []string{s.host}
+}
+
+func (c claims) conflict(p *Plan) *fault {
+	for _, s := range p.subs {
+		if owner := c.nameOwner(p, s.name); owner != "" {
+			return faultf(ingressReady, notOwned, "%s needs the name %q, which belongs to %s", s, s.name, owner)
+		}
+		for _, host := range p.externalHosts(s) {
+			if holder := c.hosts[host]; holder != nil && holder != p {
+				return faultf(ingressReady, notOwned, "%s needs the host %q, which belongs to %s", s, host, holder.Route.Key())
+			}
+		}
+	}
+	return nil
+}
+
+// nameOwner describes who keeps p from using a name, or returns "".
+func (c claims) nameOwner(p *Plan, name string) string {
+	namespace := p.Route.Metadata.Namespace
+	service := serviceKey(namespace, name)
+	keys := []api.Key{service}
+	for _, role := range roles {
+		keys = append(keys, api.Key{Group: api.GroupGateway, Kind: "HTTPRoute", Namespace: namespace, Name: name + "." + role})
+	}
+	for _, key := range keys {
+		if o := p.x.objects[key]; o != nil && !p.owns(o) {
+			return describeOwner(o, p.Route)
+		}
+	}
+	switch {
+	case p.x.objects[service] != nil:
+		return ""
+	case c.names[service] != nil:
+		return c.names[service].Route.Key().String()
+	case slices.ContainsFunc(p.targets, func(t api.TrafficTarget) bool { return t.RevisionName == name }):
+		return "the assumed Service of its revision"
+	}
+	return ""
+}
+
+func describeOwner(o api.Object, rival *api.KnativeRoute) string {
+	switch ref, ok := routeRef(o); {
+	case !ok:
+		return fmt.Sprintf("%s, an object that no Route owns", o.Key())
+	case ref.Name == rival.Metadata.Name:
+		return fmt.Sprintf("an earlier %s, with UID %q", rival.Key(), ref.UID)
+	default:
+		return routeKey(rival.Metadata.Namespace, ref.Name).String()
+	}
+}
