@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/routekit/routekit/conformance/internal/lines"
+	"github.com/routekit/routekit/conformance/internal/safe"
 )
 
 // Serve speaks the driver protocol for d: it reads a query from each line of in
@@ -33,7 +34,7 @@ func Serve(ctx context.Context, d Driver, in io.Reader, out io.Writer) error {
 		if err != nil {
 			line, _ = json.Marshal(errorReply("the reply is not JSON: %v", err)) // a string always marshals
 		}
-		if _, err := out.Write(append(line, '\n')); err != nil {
+		if _, err := out.Write(append(safe.JSON(line), '\n')); err != nil {
 			return err
 		}
 	}
