@@ -1,0 +1,137 @@
+package value
+
+import (
+	"net/netip"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+)
+
+// A Set is a set of strings. It is not safe for concurrent use.
+type Set struct {
+	kind    kind
+	values  []string     // of a list
+	text    string       // a path prefix without its last slash, or a regular expression
+	segment int          // the path segment that the expression is about, from 1; 0 for the whole value
+	network netip.Prefix // of addresses
+
+	// Most expressions are never looked at, so these are made on demand.
+	parsed *syntax.Regexp
+	prog   *syntax.Prog
+}
+
+type kind uint8
+
+const (
+	list kind = iota
+	pathPrefix
+	expression
+	addresses
+)
+
+// OneOf returns the set of the given values.
+func OneOf(values ...string) *Set { return &Set{kind: list, values: values} }
+
+// PathPrefix returns the paths that start with the whole segments of prefix.
+func PathPrefix(prefix string) *Set {
+	return &Set{kind: pathPrefix, text: strings.TrimSuffix(prefix, "/")}
+}
+
+// Regexp returns the strings that a valid expression matches as a whole.
+func Regexp(expr string) *Set { return &Set{kind: expression, text: expr} }
+
+// Segment returns the paths whose n'th segment, from 1, expr matches as a whole.
+func Segment(n int, expr string) *Set { return &Set{kind: expression, text: expr, segment: n} }
+
+// Addresses returns the IP addresses in a network.
+func Addresses(network netip.Prefix) *Set { return &Set{kind: addresses, network: network.Masked()} }
+
+// Values returns the members of a set that [OneOf] made, and otherwise nil.
+func (s *Set) Values() []string { return s.values }
+
+// Has reports whether v is in s.
+func (s *Set) Has(v string) bool {
+	switch s.kind {
+	case list:
+		return slices.Contains(s.values, v)
+	case pathPrefix:
+		rest, ok := strings.CutPrefix(v, s.text)
+		return ok && (rest == "" || rest[0] == '/')
+	case addresses:
+		addr, err := netip.ParseAddr(v)
+		return err == nil && s.network.Contains(addr)
+	}
+	at, threads := start, s.initial()
+	for _, r := range v {
+		if threads = s.step(threads, at, r); len(threads) == 0 {
+			return false
+		}
+		at = at.after(r)
+	}
+	return s.accepts(threads, at)
+}
+
+// Equal reports whether s and t were made alike.
+func (s *Set) Equal(t *Set) bool {
+	return s.kind == t.kind && s.text == t.text && s.segment == t.segment &&
+		s.network == t.network && slices.Equal(s.values, t.values)
+}
+
+// Segments returns whole path segments that every member of s starts with.
+func (s *Set) Segments() []string {
+	var literal string
+	switch {
+	case s.kind == list && len(s.values) == 1:
+		literal = s.values[0] + "/"
+	case s.kind == pathPrefix:
+		literal = s.text + "/"
+	case s.kind == expression && s.segment == 0:
+		literal = literalPrefix(s.syntax())
+	}
+	if segments := strings.Split(literal, "/"); len(segments) > 2 {
+		return segments[1 : len(segments)-1]
+	}
+	return nil
+}
+
+func literalPrefix(re *syntax.Regexp) string {
+	if re.Op == syntax.OpConcat {
+		i := slices.IndexFunc(re.Sub, func(sub *syntax.Regexp) bool { return sub.Op != syntax.OpBeginText })
+		re = re.Sub[max(i, 0)]
+	}
+	if re.Op != syntax.OpLiteral || re.Flags&syntax.FoldCase != 0 {
+		return ""
+	}
+	return string(re.Rune)
+}
+
+// syntax returns any set of text as an expression.
+func (s *Set) syntax() *syntax.Regexp {
+	if s.parsed != nil {
+		return s.parsed
+	}
+	expr := s.text
+	switch s.kind {
+	case list:
+		quoted := make([]string, len(s.values))
+		for i, v := range s.values {
+			quoted[i] = regexp.QuoteMeta(v)
+		}
+		expr = strings.Join(quoted, "|")
+	case pathPrefix:
+		expr = regexp.QuoteMeta(s.text) + `(?s:/.*)?`
+	}
+	var err error
+	if s.parsed, err = syntax.Parse(expr, syntax.Perl); err != nil {
+		s.parsed = &syntax.Regexp{Op: syntax.OpNoMatch} // a value that is not UTF-8, which no search spells
+	}
+	return s.parsed
+}
+
+func (s *Set) program() *syntax.Prog {
+	if s.prog == nil {
+		s.prog, _ = syntax.Compile(s.syntax().Simplify()) // it has no failures
+	}
+	return s.prog
+}
