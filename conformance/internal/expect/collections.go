@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,7 +47,7 @@ func mapping[V any](value form[V]) form[map[string]V] {
 		read: func(v strictyaml.Value) map[string]V {
 			m := map[string]V{}
 			v.Map(func(key string, v strictyaml.Value) {
-				if want := value.read(v); value.show(want) != value.show(*new(V)) {
+				if want := value.read(v); !reflect.ValueOf(want).IsZero() {
 					m[key] = want
 				}
 			})
