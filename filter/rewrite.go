@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/routekit/routekit/match"
 )
 
 // A Rewrite changes the host or path that the backend sees. It keeps the query.
@@ -97,7 +99,7 @@ func cleanPath(text string) (string, error) {
 	if !strings.HasPrefix(text, "/") {
 		text = "/" + text
 	}
-	return normalize(escapePath(text), false)
+	return match.NormalizePath(escapePath(text))
 }
 
 // joinPath puts a clean prefix before the client's part of a path. That part
@@ -106,7 +108,7 @@ func cleanPath(text string) (string, error) {
 func joinPath(prefix, rest string) (string, error) {
 	if rest != "" {
 		var err error
-		if rest, err = normalize(rest, true); err != nil {
+		if rest, err = (match.Options{KeepSlashes: true}).NormalizePath(rest); err != nil {
 			return "", err
 		}
 	}
@@ -119,5 +121,3 @@ func joinPath(prefix, rest string) (string, error) {
 	}
 	return "/" + rest, nil
 }
-
-func normalize(p string, _ bool) (string, error) { return p, nil }
