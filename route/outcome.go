@@ -17,7 +17,7 @@ type Outcome struct {
 	// Backend is set when one valid backend takes all traffic.
 	Backend   string     `json:"backend,omitempty"`
 	Forwarded *Forwarded `json:"forwarded,omitempty"`
-	// Mirrors is the percent of traffic that is copied, by backend.
+	// Mirrors is the percent of forwarded requests that is copied, by backend.
 	Mirrors map[string]float64 `json:"mirrors,omitempty"`
 
 	// Status is set when the gateway itself answers all such requests.

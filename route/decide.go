@@ -1,0 +1,264 @@
+package route
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/http"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/retry"
+	"github.com/routekit/routekit/target"
+)
+
+// An Env is what a decision may use beyond the table. The zero value will do:
+// it keeps no sessions, and denies requests that need an auth server.
+type Env struct {
+	// State holds the sessions' keys and endpoints, and those of auth servers.
+	State *State
+	// Authorizer talks to auth servers. Decide fills in their address and TLS.
+	Authorizer filter.Authorizer
+	// Peek reads the start of the request's body, as for [filter.Exchange].
+	Peek func(n int) ([]byte, error)
+	// Rand returns a number from 0 to n-1. Nil means math/rand/v2's IntN.
+	Rand func(n int) int
+}
+
+// A Decision says what to do with one request or connection. Exactly one of
+// Answer and Backend is set.
+type Decision struct {
+	Listener *Listener // nil if none took it
+	Rule     *Rule     // nil if none matched
+
+	// Answer is the gateway's own response. For a connection it means: refuse.
+	Answer *filter.Answer
+	// ResponseEdits apply to the headers of the Answer or of the backend's response.
+	ResponseEdits filter.Edits
+
+	Backend *Backend
+	// TLS is how to speak to Backend, as from [Gateway.BackendTLS].
+	TLS *tls.Config
+	// Request has the host, path and query to forward. Its Header shows the result
+	// of RequestEdits, which are for a proxy that edits the original in place.
+	Request      match.Request
+	RequestEdits filter.Edits
+	// Mirrors are the backends that get a copy of this request.
+	Mirrors  []*Backend
+	Retry    *retry.Policy
+	Timeouts *retry.Timeouts
+
+	// SessionScope is set if Backend keeps sessions. Session is then the one that
+	// the request carries, if its endpoint still serves, and else the zero Session.
+	SessionScope *target.SessionScope
+	Session      target.Session
+}
+
+var (
+	errNoBackend = errors.New("the rule has no backend with a weight above zero")
+
+	httpsRedirect filter.Filter = &filter.Redirect{Scheme: "https", StatusCode: http.StatusPermanentRedirect}
+)
+
+// Decide routes a request on a listener's port: it matches a rule, runs the
+// filters and picks a backend. Only a filter does I/O, under ctx. For a rule
+// without filters and sessions it allocates nothing.
+func (g *Gateway) Decide(ctx context.Context, port int, req *match.Request, env Env) (d Decision) {
+	prefix := g.matchInto(&d, port, req)
+	if d.Rule == nil {
+		return d
+	}
+	x := g.filterRule(ctx, &d, prefix, env)
+	if d.Answer != nil {
+		return d
+	}
+	backend := d.resumeSession(req, env.State)
+	if backend == nil {
+		backend = d.Rule.pick(env.Rand)
+	}
+	if g.forward(&d, backend); d.Answer == nil {
+		g.filterBackend(ctx, &d, x, prefix, env)
+	}
+	if d.Answer == nil {
+		d.Mirrors = g.sampleMirrors(d.Rule.extras.mirrors, nil, env.Rand)
+		d.Mirrors = g.sampleMirrors(backend.extras.mirrors, d.Mirrors, env.Rand)
+	}
+	return d
+}
+
+// DecideConn routes a connection on a listener's port. Of env it uses only Rand.
+func (g *Gateway) DecideConn(port int, conn *match.Conn, env Env) (d Decision) {
+	if g.matchConnInto(&d, port, conn); d.Answer == nil {
+		g.forward(&d, d.Rule.pick(env.Rand))
+	}
+	return d
+}
+
+// matchInto finds a request's listener and rule, or else its answer, and returns
+// the path prefix that matched.
+func (g *Gateway) matchInto(d *Decision, port int, req *match.Request) (prefix string) {
+	d.Request = *req
+	path, err := match.Options{KeepSlashes: g.keepSlashes}.NormalizePath(req.Path)
+	if err != nil {
+		d.answer(http.StatusBadRequest, err)
+		return ""
+	}
+	d.Request.Path = path
+	var status int
+	if d.Listener, status = g.listenerFor(port, req); d.Listener == nil {
+		d.answer(status, nil)
+		return ""
+	}
+	matched := d.Listener.asMatched(&d.Request)
+	entry, ok := d.Listener.requests.Lookup(&matched)
+	if !ok {
+		d.answer(http.StatusNotFound, nil)
+		return ""
+	}
+	d.Rule = entry.Value
+	return entry.Pattern.Prefix()
+}
+
+func (g *Gateway) matchConnInto(d *Decision, port int, conn *match.Conn) {
+	if d.Listener = g.connListener(port, conn); d.Listener != nil {
+		d.Rule, _ = d.Listener.conns.Match(conn)
+	}
+	if d.Rule == nil {
+		d.answer(http.StatusNotFound, nil)
+	} else if err := d.Rule.Err(); err != nil {
+		d.answer(http.StatusInternalServerError, err)
+	}
+}
+
+// answer makes d an answer, whatever it was to forward.
+func (d *Decision) answer(status int, cause error) {
+	d.setAnswer(&filter.Answer{Status: status, Err: cause})
+}
+
+func (d *Decision) setAnswer(a *filter.Answer) {
+	*d = Decision{Listener: d.Listener, Rule: d.Rule, Request: d.Request, ResponseEdits: d.ResponseEdits, Answer: a}
+}
+
+// filterRule runs the rule's filters. It returns their exchange, or nil if there
+// are none.
+func (g *Gateway) filterRule(ctx context.Context, d *Decision, prefix string, env Env) *filter.Exchange {
+	extras := d.Rule.extras
+	broken, redirects := extras.broken(), d.Listener.ForcesHTTPS(d.Rule.Route) && d.Request.Scheme != "https"
+	if broken != nil && !redirects {
+		d.answer(http.StatusInternalServerError, broken)
+		return nil
+	}
+	if len(extras.filters) == 0 && !redirects {
+		return nil
+	}
+	x := d.newExchange(prefix, env)
+	if redirects {
+		x.Run(ctx, httpsRedirect)
+	}
+	if broken == nil {
+		g.run(ctx, x, &extras.chain, env)
+	}
+	d.take(x)
+	return x
+}
+
+// filterBackend runs the backend's filters after the rule's, which made x.
+func (g *Gateway) filterBackend(ctx context.Context, d *Decision, x *filter.Exchange, prefix string, env Env) {
+	c := &d.Backend.extras.chain
+	if len(c.filters) == 0 {
+		return
+	}
+	if x == nil {
+		x = d.newExchange(prefix, env)
+	}
+	g.run(ctx, x, c, env)
+	d.take(x)
+}
+
+func (d *Decision) newExchange(prefix string, env Env) *filter.Exchange {
+	return &filter.Exchange{Request: d.Request, Port: d.Listener.Port, Prefix: prefix, Peek: env.Peek}
+}
+
+func (g *Gateway) run(ctx context.Context, x *filter.Exchange, c *chain, env Env) {
+	x.Authorizer = env.Authorizer
+	if len(c.authServers) > 0 && env.Authorizer != nil {
+		x.Authorizer = &authLocator{g, c.authServers, env}
+	}
+	x.Run(ctx, c.filters...)
+}
+
+func (d *Decision) take(x *filter.Exchange) {
+	d.Request, d.RequestEdits, d.ResponseEdits = x.Request, x.RequestEdits(), x.ResponseEdits()
+	if x.Answer != nil {
+		d.setAnswer(x.Answer)
+	}
+}
+
+// pick draws a backend by weight. It returns nil if none has any.
+func (r *Rule) pick(intN func(int) int) *Backend {
+	i := target.Pick(len(r.Backends), func(i int) int { return r.Backends[i].weight }, intN)
+	if i < 0 {
+		return nil
+	}
+	return &r.Backends[i]
+}
+
+// forward sends d to a backend, or answers 500 if that cannot take traffic.
+func (g *Gateway) forward(d *Decision, b *Backend) {
+	if b == nil {
+		d.answer(http.StatusInternalServerError, errNoBackend)
+		return
+	}
+	err := b.Err()
+	if err == nil && !d.Listener.Passthrough {
+		d.TLS, err = g.BackendTLS(b)
+	}
+	if err != nil {
+		d.answer(http.StatusInternalServerError, err)
+		return
+	}
+	d.Backend, d.SessionScope = b, b.extras.sessions
+	d.Retry, d.Timeouts = d.Rule.extras.retry, d.Rule.extras.timeouts
+}
+
+// resumeSession returns the backend that the request has a live session with,
+// whatever its weight, or nil.
+func (d *Decision) resumeSession(req *match.Request, state *State) *Backend {
+	if !d.Rule.extras.sticky || state == nil {
+		return nil
+	}
+	var scope *target.SessionScope
+	var session target.Session
+	var found bool
+	for i := range d.Rule.Backends {
+		b := &d.Rule.Backends[i]
+		if b.extras.sessions == nil || b.Err() != nil {
+			continue
+		}
+		if b.extras.sessions != scope { // a rule's own scope is shared by its backends
+			scope = b.extras.sessions
+			session, found = state.Sessions.Lookup(scope, new(*req))
+		}
+		if found && session.Backend == b.Ref() && state.serves(b, session.Address) {
+			d.Session = session
+			return b
+		}
+	}
+	return nil
+}
+
+// sampleMirrors appends the mirrors that get a copy of one request.
+func (g *Gateway) sampleMirrors(mirrors []mirror, chosen []*Backend, intN func(int) int) []*Backend {
+	for _, m := range mirrors {
+		if g.reaches(m.backend) && m.Sample(intN) {
+			chosen = append(chosen, m.backend)
+		}
+	}
+	return chosen
+}
+
+func (g *Gateway) reaches(b *Backend) bool {
+	_, err := g.BackendTLS(b)
+	return cmp.Or(err, b.Err()) == nil
+}

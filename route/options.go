@@ -1,0 +1,115 @@
+package route
+
+import (
+	"errors"
+	"net/netip"
+	"slices"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/api"
+)
+
+// An Option changes how objects are compiled.
+//
+// A function given as an option is asked when the object that needs it is
+// compiled. To make a [Compiler] ask again, Put that object again.
+type Option func(*options)
+
+type options struct {
+	controller    string
+	features      []string
+	assume        bool
+	externalNames bool
+	match         match.Options
+	filters       map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error)
+	backendKinds  map[api.GroupKind]func(api.Key, api.Object) error
+	namedAddress  func(string) []netip.Prefix
+	addresses     func(*api.Gateway) ([]api.Address, error)
+}
+
+func newOptions(list []Option) options {
+	o := options{
+		match:        match.Options{Extensions: map[string]func(string) (match.Func, error){}},
+		filters:      map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error){},
+		backendKinds: map[api.GroupKind]func(api.Key, api.Object) error{},
+	}
+	for _, option := range list {
+		option(&o)
+	}
+	return o
+}
+
+// WithControllerName compiles only the Gateways whose GatewayClass names this
+// controller, and leaves everything that belongs to others without a status.
+// Without it every Gateway is compiled and no GatewayClass is needed.
+func WithControllerName(name string) Option {
+	return func(o *options) { o.controller = name }
+}
+
+// WithFeatures lists upstream's names of the features that the data plane
+// supports, for the status of a GatewayClass.
+func WithFeatures(names ...string) Option {
+	return func(o *options) { o.features = slices.Compact(slices.Sorted(slices.Values(names))) }
+}
+
+// AssumeMissing takes missing Services, Secrets, ConfigMaps, Namespaces and
+// Gateways to exist, and passes over unknown filters and parameters. It is for
+// tools that read a part of a cluster's objects, never for serving traffic.
+// [Table.Assumptions] lists what was assumed. ReferenceGrants never are.
+func AssumeMissing() Option {
+	return func(o *options) { o.assume = true }
+}
+
+// AllowExternalNames lets ExternalName Services be backends. Whoever may create
+// such a Service can then make the gateway connect to any host that it reaches.
+func AllowExternalNames() Option {
+	return func(o *options) { o.externalNames = true }
+}
+
+// KeepSlashes leaves repeated slashes in paths, which are merged otherwise.
+func KeepSlashes() Option {
+	return func(o *options) { o.match.KeepSlashes = true }
+}
+
+// WithMatcher compiles the extension matches of one type. For CEL, pass "CEL"
+// and Compile from package match/expr.
+func WithMatcher(extensionType string, compile func(value string) (match.Func, error)) Option {
+	return func(o *options) { o.match.Extensions[extensionType] = compile }
+}
+
+// WithFilter resolves the ExtensionRef filters of one kind. The function gets
+// the key that a rule refers to, and the compiled object with that key or nil.
+// If it fails, the rule answers 500 and the route's status shows the error.
+func WithFilter(kind api.GroupKind, resolve func(api.Key, api.Object) (filter.Filter, error)) Option {
+	return func(o *options) { o.filters[kind] = resolve }
+}
+
+// WithBackendKind admits backends of one kind beside Services. The function
+// gets the key that a rule refers to, once ReferenceGrants have permitted it,
+// and the compiled object with that key or nil. If it fails, the backend's
+// share gets 500 and the route's status shows the error.
+func WithBackendKind(kind api.GroupKind, check func(api.Key, api.Object) error) Option {
+	return func(o *options) { o.backendKinds[kind] = check }
+}
+
+// WithNamedAddresses resolves the NamedAddress values in address matches. A name
+// for which it returns nothing is tried as name.namespace.svc.cluster.local,
+// which stands for that Service's cluster IPs.
+func WithNamedAddresses(lookup func(name string) []netip.Prefix) Option {
+	return func(o *options) { o.namedAddress = lookup }
+}
+
+// WithAddresses gives each Gateway the addresses that it is served on. An error
+// becomes the Gateway's status, with the reason AddressNotAssigned unless it
+// wraps [ErrUnsupportedAddress] or [ErrAddressNotUsable]. Without this option a
+// Gateway keeps the addresses of its status, or else has those of its spec.
+func WithAddresses(assign func(*api.Gateway) ([]api.Address, error)) Option {
+	return func(o *options) { o.addresses = assign }
+}
+
+// Errors for the function given to [WithAddresses].
+var (
+	ErrUnsupportedAddress = errors.New("unsupported type of address")
+	ErrAddressNotUsable   = errors.New("address cannot be used")
+)

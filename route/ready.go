@@ -1,0 +1,90 @@
+package route
+
+import (
+	"fmt"
+
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/target"
+)
+
+// A Threshold says how many of a set must be ready. The zero value asks for all.
+// No threshold is met while none is ready.
+type Threshold struct {
+	sparePercent, spare int
+}
+
+// WhenAny returns the threshold that one of a set meets.
+func WhenAny() Threshold { return WhenPercent(0) }
+
+// WhenAll returns the threshold that only a whole set meets.
+func WhenAll() Threshold { return Threshold{} }
+
+// WhenPercent returns the threshold of at least p percent of a set.
+func WhenPercent(p int) Threshold { return Threshold{sparePercent: 100 - min(max(p, 0), 100)} }
+
+// WhenAllBut returns the threshold that spares n of a set.
+func WhenAllBut(n int) Threshold { return Threshold{spare: max(n, 0)} }
+
+// needed returns how many of total meet the threshold.
+func (t Threshold) needed(total int) int {
+	return max(total-t.spare-total*t.sparePercent/100, 1)
+}
+
+// Readiness is what a controller has seen of one route in its data plane.
+type Readiness struct {
+	// Acknowledged holds, for each replica, the route's generation that it serves.
+	Acknowledged []int64
+	// Backends holds the backends that the route sends traffic to.
+	Backends []BackendReadiness
+
+	Replicas  Threshold
+	Endpoints Threshold // for each backend
+}
+
+// BackendReadiness counts the endpoints of one backend.
+type BackendReadiness struct {
+	Backend      target.BackendRef
+	Ready, Total int
+}
+
+// Condition returns the condition Ready for a route on one parent. Upstream
+// reserves that type, so no table sets it: append it to the parent's conditions.
+//
+// While it is False, its reason names what is awaited: AwaitingAcceptance,
+// AwaitingReferences, AwaitingValidRules, AwaitingReplicas or AwaitingEndpoints.
+func (r Readiness) Condition(parent api.ParentStatus) api.Condition {
+	c := conditions{generation: parent.Conditions.Get(accepted).ObservedGeneration}
+	c.holds("Ready", r.awaits(parent.Conditions, c.generation))
+	return c.list[0]
+}
+
+func (r Readiness) awaits(status api.Conditions, generation int64) *fault {
+	switch {
+	case status.Get(accepted).Status != "True":
+		return faultf("AwaitingAcceptance", "the route is not accepted")
+	case status.Get(resolvedRefs).Status != "True":
+		return faultf("AwaitingReferences", "a reference does not resolve")
+	case status.Get(partiallyInvalid).Status == "True":
+		return faultf("AwaitingValidRules", "a rule is invalid")
+	}
+	serving := 0
+	for _, acknowledged := range r.Acknowledged {
+		if acknowledged >= generation {
+			serving++
+		}
+	}
+	if needed := r.Replicas.needed(len(r.Acknowledged)); serving < needed {
+		return faultf("AwaitingReplicas", "%s replicas serve generation %d", progress(serving, len(r.Acknowledged), needed), generation)
+	}
+	var short *fault
+	for _, b := range r.Backends {
+		if needed := r.Endpoints.needed(b.Total); b.Ready < needed {
+			short = short.and(faultf("AwaitingEndpoints", "%s endpoints of %s are ready", progress(b.Ready, b.Total, needed), b.Backend))
+		}
+	}
+	return short
+}
+
+func progress(have, total, needed int) string {
+	return fmt.Sprintf("%d of %d (%d needed)", have, total, needed)
+}

@@ -1,0 +1,71 @@
+package route
+
+import (
+	"net"
+	"strconv"
+
+	"github.com/routekit/routekit/retry"
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/target"
+)
+
+// State is what outlives tables: endpoints, session keys and retry budgets.
+// The caller owns it, and may share it between Gateways. The zero value is ready
+// for concurrent use, and must not be copied.
+type State struct {
+	Endpoints target.Endpoints
+	Sessions  target.Sessions
+
+	budgets retry.Budgets[api.Key]
+}
+
+// PutEndpoints adds or replaces an EndpointSlice. To remove one, call
+// Endpoints.Delete with its namespace and name.
+func (s *State) PutEndpoints(slice *api.EndpointSlice) {
+	meta := &slice.Metadata
+	s.Endpoints.Put(meta.Namespace, meta.Name, meta.Labels["kubernetes.io/service-name"], &slice.EndpointSlice)
+}
+
+// Pick returns the address, as "host:port", of a ready endpoint of b, and one
+// of tried only if there is no other. It draws with intN as [Env.Rand] describes.
+func (s *State) Pick(b *Backend, tried []string, intN func(n int) int) (address string, ok bool) {
+	if name := b.extras.externalName; name != "" {
+		return net.JoinHostPort(name, strconv.Itoa(b.ref.Port)), true
+	}
+	return s.Endpoints.Pick(b.ServicePort(), tried, intN)
+}
+
+// serves reports whether a session with b may stay at address.
+func (s *State) serves(b *Backend, address string) bool {
+	if b.extras.externalName != "" {
+		only, _ := s.Pick(b, nil, nil)
+		return address == only
+	}
+	return s.Endpoints.Serves(b.ServicePort(), address)
+}
+
+// Budget returns the retry budget that every route to b shares, or nil if no
+// policy gives it one.
+func (s *State) Budget(b *Backend) *retry.Budget {
+	if b.extras.constraint == nil {
+		return nil
+	}
+	return s.budgets.For(b.key(), b.extras.constraint)
+}
+
+// ServicePort returns the name under which [target.Endpoints] knows b.
+// For a custom kind the Service is "Kind.group/name", with an unnamed port.
+func (b *Backend) ServicePort() target.ServicePort {
+	key := b.key()
+	port := target.ServicePort{Namespace: key.Namespace, Service: key.Name}
+	if !isCore(key, "Service") {
+		port.Service = kindName(key) + "/" + key.Name
+	}
+	if b.port != nil {
+		port.Name = b.port.Name
+	}
+	if b.route.Kind == udpRoute {
+		port.Protocol = "UDP"
+	}
+	return port
+}

@@ -1,0 +1,80 @@
+package route
+
+import (
+	"slices"
+
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/cow"
+)
+
+// A Table is a compiled set of objects. Neither it nor anything reached through
+// it may be changed, so any number of goroutines can use it without a lock.
+type Table struct {
+	controller string
+	gateways   cow.Map[api.Key, *Gateway]
+	routes     cow.Map[api.Key, *Route]
+	reports    cow.Map[api.Key, *report]
+	notes      cow.Map[task, *notes]
+}
+
+// A report is the status of an object other than a route. Routes are many, so
+// they keep their verdicts and spell out a status only when asked.
+type report struct {
+	object api.Object
+	status api.Status
+}
+
+// Gateway returns the Gateway with that name, or nil if there is none.
+func (t *Table) Gateway(namespace, name string) *Gateway {
+	return t.gateways.Get(gatewayKey(namespace, name))
+}
+
+// Gateways returns the Gateways, ordered by key.
+func (t *Table) Gateways() []*Gateway {
+	return slices.SortedFunc(t.gateways.Values(), func(a, b *Gateway) int { return a.Compare(b.Key) })
+}
+
+// Route returns the route with that key, or nil if there is none.
+func (t *Table) Route(key api.Key) *Route {
+	return t.routes.Get(key)
+}
+
+// Routes returns the routes of all kinds, accepted or not, ordered by key.
+func (t *Table) Routes() []*Route {
+	return slices.SortedFunc(t.routes.Values(), func(a, b *Route) int { return a.Compare(b.Key) })
+}
+
+// Status returns an object's status without transition times, which
+// [api.MergeStatus] adds. It returns nil if the object does not exist, has no
+// status, or belongs to another controller.
+func (t *Table) Status(key api.Key) api.Status {
+	if r := t.routes.Get(key); r != nil {
+		return r.status(t.controller)
+	}
+	if r := t.reports.Get(key); r != nil {
+		return r.status
+	}
+	return nil
+}
+
+// Assumptions returns what [AssumeMissing] took for granted, sorted.
+func (t *Table) Assumptions() []string {
+	var all []string
+	for n := range t.notes.Values() {
+		for _, a := range n.assumed {
+			all = append(all, a.text)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (t *Table) snapshot() *Table {
+	return &Table{
+		controller: t.controller,
+		gateways:   t.gateways.Snapshot(),
+		routes:     t.routes.Snapshot(),
+		reports:    t.reports.Snapshot(),
+		notes:      t.notes.Snapshot(),
+	}
+}
