@@ -1,0 +1,65 @@
+# allowedRoutes.kinds.
+level: spec
+feature: attachment
+strict: true
+manifests: [cluster.yaml]
+objects:
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: edge}
+  spec:
+    gatewayClassName: example
+    listeners:
+    - {name: named, port: 8001, protocol: HTTP, allowedRoutes: {kinds: [{kind: HTTPRoute}]}}
+    - {name: unknown, port: 8002, protocol: HTTP, allowedRoutes: {kinds: [{kind: PigeonRoute}]}}
+    - {name: mixed, port: 8003, protocol: HTTP, allowedRoutes: {kinds: [{kind: PigeonRoute}, {kind: HTTPRoute}]}}
+    - {name: group, port: 8004, protocol: HTTP, allowedRoutes: {kinds: [{group: example.net, kind: HTTPRoute}]}}
+    - {name: protocol, port: 8005, protocol: HTTP, allowedRoutes: {kinds: [{kind: UDPRoute}]}}
+    - {name: empty, port: 8006, protocol: HTTP, allowedRoutes: {kinds: []}}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: web}
+  spec: {parentRefs: [{name: edge}], rules: [{backendRefs: [{name: web, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: barred}
+  spec: {parentRefs: [{name: edge, sectionName: unknown}], rules: [{backendRefs: [{name: web, port: 80}]}]}
+- {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
+tests:
+- name: a listed kind is admitted
+  request: {url: "http://example.com:8001/"}
+  expect: {backend: "default/web:80"}
+- name: a supported kind resolves
+  object: Gateway/default/edge
+  listener: named
+  expect: {conditions: {ResolvedRefs: "True"}, attachedRoutes: 1}
+- name: an unknown kind does not resolve
+  object: Gateway/default/edge
+  listener: unknown
+  expect: {conditions: {ResolvedRefs: False/InvalidRouteKinds}, attachedRoutes: 0}
+- name: a kind that is not listed is not allowed
+  object: HTTPRoute/default/barred
+  expect: {conditions: {Accepted: False/NotAllowedByListeners}}
+- name: one unknown kind of two is reported
+  object: Gateway/default/edge
+  listener: mixed
+  expect: {conditions: {ResolvedRefs: False/InvalidRouteKinds}}
+- name: the supported kind of two still attaches
+  object: Gateway/default/edge
+  listener: mixed
+  expect: {attachedRoutes: 1}
+- name: the supported kind of two still serves
+  level: choice
+  request: {url: "http://example.com:8003/"}
+  expect: {backend: "default/web:80"}
+- name: a kind of another group is another kind
+  object: Gateway/default/edge
+  listener: group
+  expect: {conditions: {ResolvedRefs: False/InvalidRouteKinds}, attachedRoutes: 0}
+- name: a kind must suit the listener's protocol
+  object: Gateway/default/edge
+  listener: protocol
+  expect: {conditions: {ResolvedRefs: False/InvalidRouteKinds}, attachedRoutes: 0}
+- name: an empty list of kinds follows the protocol
+  request: {url: "http://example.com:8006/"}
+  expect: {backend: "default/web:80"}

@@ -1,0 +1,112 @@
+# useDefaultGateways and defaultScope.
+level: spec
+feature: default-gateway
+strict: true
+manifests: [cluster.yaml]
+objects:
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: edge}
+  spec:
+    gatewayClassName: example
+    listeners: [{name: http, port: 80, protocol: HTTP, hostname: "*.example.com"}]
+    defaultScope: All
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: second}
+  spec:
+    gatewayClassName: example
+    listeners: [{name: http, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: All}}}]
+    defaultScope: All
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: plain}
+  spec: {gatewayClassName: example, listeners: [{name: http, port: 80, protocol: HTTP}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: never}
+  spec: {gatewayClassName: example, listeners: [{name: http, port: 80, protocol: HTTP}], defaultScope: None}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: defaulted}
+  spec:
+    hostnames: [app.example.com, app.example.org]
+    useDefaultGateways: All
+    rules: [{backendRefs: [{name: web, port: 80}]}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: unset}
+  spec: {hostnames: [unset.example.com], rules: [{backendRefs: [{name: web, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: none}
+  spec: {hostnames: [none.example.com], useDefaultGateways: None, rules: [{backendRefs: [{name: web, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: both}
+  spec:
+    parentRefs: [{name: plain}]
+    hostnames: [both.example.com]
+    useDefaultGateways: All
+    rules: [{backendRefs: [{name: web, port: 80}]}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: twice}
+  spec:
+    parentRefs: [{name: edge}]
+    hostnames: [twice.example.com]
+    useDefaultGateways: All
+    rules: [{backendRefs: [{name: web, port: 80}]}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: guest, namespace: team}
+  spec: {hostnames: [guest.example.com], useDefaultGateways: All, rules: [{backendRefs: [{name: web, port: 80}]}]}
+- {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: web, namespace: team}, spec: {ports: [{port: 80}]}}
+tests:
+- name: a default Gateway claims a route that asks for one
+  request: {url: "http://app.example.com/", gateway: default/edge}
+  expect: {backend: "default/web:80"}
+- name: every default Gateway claims it
+  request: {url: "http://app.example.com/", gateway: default/second}
+  expect: {backend: "default/web:80"}
+- name: the claim shows in the route's parents
+  object: HTTPRoute/default/defaulted
+  expect: {conditions: {Accepted: "True"}}
+- name: a Gateway without a scope claims nothing
+  request: {url: "http://app.example.com/", gateway: default/plain}
+  expect: {status: 404}
+- name: a Gateway with the scope None claims nothing
+  request: {url: "http://app.example.com/", gateway: default/never}
+  expect: {status: 404}
+- name: a route that does not ask is not claimed
+  request: {url: "http://unset.example.com/", gateway: default/edge}
+  expect: {status: 404}
+- name: a route that asks for None is not claimed
+  request: {url: "http://none.example.com/", gateway: default/edge}
+  expect: {status: 404}
+- name: a route keeps its named parents
+  request: {url: "http://both.example.com/", gateway: default/plain}
+  expect: {backend: "default/web:80"}
+- name: a route with named parents is claimed too
+  request: {url: "http://both.example.com/", gateway: default/edge}
+  expect: {backend: "default/web:80"}
+- name: a default Gateway still intersects hostnames
+  request: {url: "http://app.example.org/", gateway: default/edge}
+  expect: {status: 404}
+- name: a default Gateway still admits only its own namespace by default
+  request: {url: "http://guest.example.com/", gateway: default/edge}
+  expect: {status: 404}
+- name: a default Gateway can admit other namespaces
+  request: {url: "http://guest.example.com/", gateway: default/second}
+  expect: {backend: "team/web:80"}
+- name: claimed routes are counted, and one that is also named counts once
+  object: Gateway/default/edge
+  listener: http
+  expect: {attachedRoutes: 3}
+- name: a default Gateway says that it is one
+  object: Gateway/default/edge
+  expect: {conditions: {DefaultGateway: "True"}}
+- name: another Gateway has no such condition
+  object: Gateway/default/plain
+  expect: {conditions: {DefaultGateway: null}}

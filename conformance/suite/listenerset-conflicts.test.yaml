@@ -1,0 +1,123 @@
+# The Gateway comes first, then the oldest set, then the first name.
+level: spec
+feature: listenerset
+strict: true
+manifests: [cluster.yaml]
+objects:
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: edge, creationTimestamp: "2025-01-01T00:00:00Z"}
+  spec:
+    gatewayClassName: example
+    listeners: [{name: main, port: 80, protocol: HTTP, hostname: main.example.com}]
+    allowedListeners: {namespaces: {from: Same}}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ListenerSet
+  metadata: {name: ancient, creationTimestamp: "2010-01-01T00:00:00Z"}
+  spec:
+    parentRef: {name: edge}
+    listeners:
+    - {name: main, port: 80, protocol: HTTP, hostname: main.example.com}
+    - {name: own, port: 80, protocol: HTTP, hostname: own.example.com}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ListenerSet
+  metadata: {name: a-newer, creationTimestamp: "2021-01-01T00:00:00Z"}
+  spec: {parentRef: {name: edge}, listeners: [{name: web, port: 80, protocol: HTTP, hostname: age.example.com}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ListenerSet
+  metadata: {name: z-older, creationTimestamp: "2020-01-01T00:00:00Z"}
+  spec: {parentRef: {name: edge}, listeners: [{name: web, port: 80, protocol: HTTP, hostname: age.example.com}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ListenerSet
+  metadata: {name: tie-b, creationTimestamp: "2020-01-01T00:00:00Z"}
+  spec: {parentRef: {name: edge}, listeners: [{name: web, port: 80, protocol: HTTP, hostname: tie.example.com}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ListenerSet
+  metadata: {name: tie-a, creationTimestamp: "2020-01-01T00:00:00Z"}
+  spec: {parentRef: {name: edge}, listeners: [{name: web, port: 80, protocol: HTTP, hostname: tie.example.com}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ListenerSet
+  metadata: {name: raw, creationTimestamp: "2011-01-01T00:00:00Z"}
+  spec: {parentRef: {name: edge}, listeners: [{name: tcp, port: 80, protocol: TCP}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ListenerSet
+  metadata: {name: outsider, namespace: team, creationTimestamp: "2000-01-01T00:00:00Z"}
+  spec:
+    parentRef: {name: edge, namespace: default}
+    listeners: [{name: web, port: 80, protocol: HTTP, hostname: own.example.com}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: main}
+  spec: {parentRefs: [{name: edge}], rules: [{backendRefs: [{name: main, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: winners}
+  spec:
+    parentRefs:
+    - {kind: ListenerSet, name: ancient}
+    - {kind: ListenerSet, name: z-older}
+    - {kind: ListenerSet, name: tie-a}
+    rules: [{backendRefs: [{name: winner, port: 80}]}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: losers}
+  spec:
+    parentRefs: [{kind: ListenerSet, name: a-newer}, {kind: ListenerSet, name: tie-b}]
+    rules: [{matches: [{path: {type: Exact, value: /}}], backendRefs: [{name: loser, port: 80}]}]
+- {apiVersion: v1, kind: Service, metadata: {name: main}, spec: {ports: [{port: 80}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: winner}, spec: {ports: [{port: 80}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: loser}, spec: {ports: [{port: 80}]}}
+tests:
+- name: the Gateway keeps its host against an older set
+  request: {url: "http://main.example.com/"}
+  expect: {backend: "default/main:80"}
+- name: the Gateway's listener is not conflicted by a set
+  object: Gateway/default/edge
+  listener: main
+  expect: {conditions: {Accepted: "True", Programmed: "True"}}
+- name: the set's listener is conflicted
+  object: ListenerSet/default/ancient
+  listener: main
+  expect:
+    conditions:
+      Conflicted: True/HostnameConflict
+      Accepted: False/HostnameConflict
+      Programmed: False/HostnameConflict
+- name: a set with a valid listener left is accepted
+  object: ListenerSet/default/ancient
+  expect: {conditions: {Accepted: "True", Programmed: "True"}}
+- name: its valid listener serves, whatever a set that is not admitted wants
+  request: {url: "http://own.example.com/"}
+  expect: {backend: "default/winner:80"}
+- name: the older set keeps a contested host
+  request: {url: "http://age.example.com/"}
+  expect: {backend: "default/winner:80"}
+- name: the newer set's listener is conflicted
+  object: ListenerSet/default/a-newer
+  listener: web
+  expect: {conditions: {Conflicted: True/HostnameConflict}}
+- name: a set with conflicted listeners alone is not accepted
+  object: ListenerSet/default/a-newer
+  expect: {conditions: {Accepted: False/ListenersNotValid, Programmed: False/ListenersNotValid}}
+- name: at equal age the first name keeps the host
+  request: {url: "http://tie.example.com/"}
+  expect: {backend: "default/winner:80"}
+- name: at equal age the second name is conflicted
+  object: ListenerSet/default/tie-b
+  listener: web
+  expect: {conditions: {Conflicted: True/HostnameConflict}}
+- name: a set's TCP listener loses to the Gateway's HTTP port
+  object: ListenerSet/default/raw
+  listener: tcp
+  expect:
+    conditions:
+      Conflicted: True/ProtocolConflict
+      Accepted: False/ProtocolConflict
+      Programmed: False/ProtocolConflict
+- name: a listener that lost conflicts with no later set
+  object: ListenerSet/default/z-older
+  listener: web
+  expect: {conditions: {Accepted: "True", Programmed: "True"}}
+- name: conflicts among sets leave the Gateway accepted
+  object: Gateway/default/edge
+  expect: {conditions: {Accepted: "True"}}

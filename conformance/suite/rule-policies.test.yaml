@@ -1,0 +1,58 @@
+# Names, timeouts, retries and sessions change neither matching nor status.
+level: spec
+feature: retry-timeout
+strict: true
+manifests: [cluster.yaml]
+objects:
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: edge}
+  spec: {gatewayClassName: example, listeners: [{name: http, port: 80, protocol: HTTP}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: policies}
+  spec:
+    parentRefs: [{name: edge}]
+    rules:
+    - {matches: [{path: {type: PathPrefix, value: /named}}], backendRefs: [{name: web, port: 80}], name: named}
+    - matches: [{path: {type: PathPrefix, value: /timeouts}}]
+      backendRefs: [{name: web, port: 80}]
+      timeouts: {request: "10s", backendRequest: "500ms"}
+    - matches: [{path: {type: PathPrefix, value: /unlimited}}]
+      backendRefs: [{name: web, port: 80}]
+      timeouts: {request: "0s", backendRequest: "1h30m"}
+    - matches: [{path: {type: PathPrefix, value: /retry}}]
+      backendRefs: [{name: web, port: 80}]
+      retry: {codes: [500, 503], attempts: 3, backoff: "100ms"}
+    - matches: [{path: {type: PathPrefix, value: /session}}]
+      backendRefs: [{name: a, port: 80, weight: 3}, {name: b, port: 80}]
+      sessionPersistence: {sessionName: shop, type: Cookie}
+- {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: b}, spec: {ports: [{port: 80}]}}
+tests:
+- name: a named rule serves
+  request: {url: "http://example.com/named"}
+  expect: {backend: "default/web:80"}
+- name: a rule with timeouts serves
+  request: {url: "http://example.com/timeouts"}
+  expect: {backend: "default/web:80"}
+- name: a request timeout of 0s allows any backend timeout
+  request: {url: "http://example.com/unlimited"}
+  expect: {backend: "default/web:80"}
+- name: a rule with retries serves
+  request: {url: "http://example.com/retry"}
+  expect: {backend: "default/web:80"}
+- name: a request without a session follows the weights
+  request: {url: "http://example.com/session"}
+  expect: {split: {"default/a:80": 75, "default/b:80": 25}}
+- name: a made-up session token picks no backend
+  level: choice
+  request: {url: "http://example.com/session", headers: {Cookie: "shop=b"}}
+  expect: {split: {"default/a:80": 75, "default/b:80": 25}}
+- name: a session cookie matches no rule
+  request: {url: "http://example.com/other", headers: {Cookie: "shop=a"}}
+  expect: {status: 404}
+- name: the route is accepted whole
+  object: HTTPRoute/default/policies
+  expect: {conditions: {Accepted: "True", ResolvedRefs: "True", PartiallyInvalid: null}}

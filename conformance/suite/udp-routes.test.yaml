@@ -1,0 +1,179 @@
+# UDPRoute.
+level: spec
+feature: udp
+strict: true
+manifests: [cluster.yaml]
+objects:
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: edge}
+  spec:
+    gatewayClassName: example
+    listeners:
+    - {name: plain, port: 7001, protocol: UDP}
+    - {name: contested, port: 7002, protocol: UDP}
+    - {name: tied, port: 7003, protocol: UDP}
+    - {name: split, port: 7004, protocol: UDP}
+    - {name: half, port: 7005, protocol: UDP}
+    - {name: missing, port: 7006, protocol: UDP}
+    - {name: denied, port: 7007, protocol: UDP}
+    - {name: granted, port: 7008, protocol: UDP}
+    - {name: idle, port: 7009, protocol: UDP}
+    - {name: http, port: 80, protocol: HTTP}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: whole}
+  spec:
+    gatewayClassName: example
+    listeners:
+    - {name: one, port: 7001, protocol: UDP}
+    - {name: two, port: 7002, protocol: UDP}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: plain}
+  spec:
+    parentRefs: [{name: edge, sectionName: plain}, {name: whole}]
+    rules: [{backendRefs: [{name: plain, port: 80}]}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: a-newer, creationTimestamp: "2021-01-01T00:00:00Z"}
+  spec: {parentRefs: [{name: edge, sectionName: contested}], rules: [{backendRefs: [{name: newer, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: z-older, creationTimestamp: "2020-01-01T00:00:00Z"}
+  spec: {parentRefs: [{name: edge, sectionName: contested}], rules: [{backendRefs: [{name: older, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: tie-b, creationTimestamp: "2020-01-01T00:00:00Z"}
+  spec: {parentRefs: [{name: edge, sectionName: tied}], rules: [{backendRefs: [{name: b, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: tie-a, creationTimestamp: "2020-01-01T00:00:00Z"}
+  spec: {parentRefs: [{name: edge, sectionName: tied}], rules: [{backendRefs: [{name: a, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: split}
+  spec:
+    parentRefs: [{name: edge, port: 7004}]
+    rules:
+    - backendRefs: [{name: a, port: 80, weight: 7}, {name: b, port: 80, weight: 3}, {name: plain, port: 80, weight: 0}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: half}
+  spec:
+    parentRefs: [{name: edge, sectionName: half}]
+    rules: [{backendRefs: [{name: a, port: 80}, {name: missing, port: 80, weight: 4}]}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: missing, creationTimestamp: "2020-01-01T00:00:00Z"}
+  spec: {parentRefs: [{name: edge, sectionName: missing}], rules: [{backendRefs: [{name: missing, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: understudy, creationTimestamp: "2021-01-01T00:00:00Z"}
+  spec: {parentRefs: [{name: edge, sectionName: missing}], rules: [{backendRefs: [{name: a, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: denied}
+  spec:
+    parentRefs: [{name: edge, sectionName: denied}]
+    rules: [{backendRefs: [{name: db, namespace: data, port: 80}]}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: granted}
+  spec:
+    parentRefs: [{name: edge, sectionName: granted}]
+    rules: [{backendRefs: [{name: db, namespace: team, port: 80}]}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: misplaced}
+  spec: {parentRefs: [{name: edge, sectionName: http}], rules: [{backendRefs: [{name: a, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: UDPRoute
+  metadata: {name: crossed}
+  spec: {parentRefs: [{name: edge, sectionName: idle, port: 7001}], rules: [{backendRefs: [{name: a, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: web}
+  spec: {parentRefs: [{name: edge, sectionName: idle}], rules: [{backendRefs: [{name: web, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ReferenceGrant
+  metadata: {name: right-kind, namespace: team}
+  spec:
+    from: [{group: gateway.networking.k8s.io, kind: UDPRoute, namespace: default}]
+    to: [{group: "", kind: Service}]
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: ReferenceGrant
+  metadata: {name: wrong-kind, namespace: data}
+  spec:
+    from: [{group: gateway.networking.k8s.io, kind: TCPRoute, namespace: default}]
+    to: [{group: "", kind: Service}]
+- {apiVersion: v1, kind: Service, metadata: {name: plain}, spec: {ports: [{port: 80, protocol: UDP}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: newer}, spec: {ports: [{port: 80, protocol: UDP}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: older}, spec: {ports: [{port: 80, protocol: UDP}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: b}, spec: {ports: [{port: 80, protocol: UDP}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80, protocol: UDP}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: db, namespace: data}, spec: {ports: [{port: 80, protocol: UDP}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: db, namespace: team}, spec: {ports: [{port: 80, protocol: UDP}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
+tests:
+- name: a valid route is accepted and resolved
+  object: UDPRoute/default/plain
+  expect: {conditions: {Accepted: "True", ResolvedRefs: "True"}}
+- name: a route takes its listener's flows
+  connection: {protocol: UDP, port: 7001, gateway: default/edge}
+  expect: {backend: "default/plain:80"}
+- name: a whole Gateway includes every UDP listener
+  connection: {protocol: UDP, port: 7002, gateway: default/whole}
+  expect: {backend: "default/plain:80"}
+- name: a listener without routes refuses
+  connection: {protocol: UDP, port: 7009, gateway: default/edge}
+  expect: {refused: true}
+- name: a port without a listener refuses
+  connection: {protocol: UDP, port: 7999, gateway: default/edge}
+  expect: {refused: true}
+- name: a UDP listener takes no TCP
+  connection: {protocol: TCP, port: 7001, gateway: default/edge}
+  expect: {refused: true}
+- name: the oldest route takes all flows
+  connection: {protocol: UDP, port: 7002, gateway: default/edge}
+  expect: {backend: "default/older:80"}
+- name: the newer route stays accepted
+  object: UDPRoute/default/a-newer
+  expect: {conditions: {Accepted: "True"}}
+- name: both routes are counted
+  object: Gateway/default/edge
+  listener: contested
+  expect: {attachedRoutes: 2}
+- name: at equal age the first name wins
+  connection: {protocol: UDP, port: 7003, gateway: default/edge}
+  expect: {backend: "default/a:80"}
+- name: flows follow the weights
+  connection: {protocol: UDP, port: 7004, gateway: default/edge}
+  expect: {split: {"default/a:80": 70, "default/b:80": 30}}
+- name: a missing backend keeps its share
+  connection: {protocol: UDP, port: 7005, gateway: default/edge}
+  expect: {split: {"default/a:80": 20, invalid: 80}}
+- name: a missing backend refuses, and does not fall to a newer route
+  connection: {protocol: UDP, port: 7006, gateway: default/edge}
+  expect: {refused: true}
+- name: a missing backend is reported
+  object: UDPRoute/default/missing
+  expect: {conditions: {Accepted: "True", ResolvedRefs: False/BackendNotFound}}
+- name: a grant for another kind admits nothing
+  object: UDPRoute/default/denied
+  expect: {conditions: {ResolvedRefs: False/RefNotPermitted}}
+- name: a forbidden backend refuses
+  connection: {protocol: UDP, port: 7007, gateway: default/edge}
+  expect: {refused: true}
+- name: a grant admits a backend
+  connection: {protocol: UDP, port: 7008, gateway: default/edge}
+  expect: {backend: "team/db:80"}
+- name: an HTTP listener admits no UDPRoute
+  object: UDPRoute/default/misplaced
+  expect: {conditions: {Accepted: False/NotAllowedByListeners}}
+- name: a port and a sectionName of different listeners match no parent
+  object: UDPRoute/default/crossed
+  expect: {conditions: {Accepted: False/NoMatchingParent}}
+- name: a UDP listener admits no HTTPRoute
+  object: HTTPRoute/default/web
+  expect: {conditions: {Accepted: False/NotAllowedByListeners}}
