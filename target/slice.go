@@ -97,5 +97,5 @@ func (s *EndpointSlice) host(e Endpoint) (string, bool) {
 		return ip.Unmap().String(), true
 	}
 	name := strings.ToLower(e.Addresses[0])
-	return name, s.AddressType == "FQDN" && name != ""
+	return name, s.AddressType == "FQDN" && name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-._") == ""
 }
