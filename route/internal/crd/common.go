@@ -1,0 +1,108 @@
+package crd
+
+import (
+	"math"
+	"time"
+
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/document"
+	"github.com/routekit/routekit/route/internal/schema"
+)
+
+// Short names, so that the schemas read like the manifests they describe.
+type (
+	fields = schema.Fields
+	node   = document.Node
+	report = schema.Report
+)
+
+var (
+	object = schema.Object
+	list   = schema.List
+	text   = schema.String
+	enum   = schema.Enum
+	number = schema.Int
+	format = schema.Format
+	unique = schema.Unique
+)
+
+const (
+	experimental = schema.Experimental
+	proposed     = schema.Proposed
+	unlimited    = schema.Unlimited
+	maxInt32     = math.MaxInt32
+)
+
+const (
+	wantLabel     = `a DNS label: lower-case letters, digits and "-"`
+	wantSubdomain = `a DNS name: lower-case letters, digits, "-" and "."`
+	wantHostname  = `a hostname: a lower-case DNS name that may start with "*.", without scheme, port, path or trailing dot`
+)
+
+var (
+	anyText    = text(0, unlimited)
+	objectName = text(1, 253).Where(rendered)
+	subdomain  = text(1, 253).Where(format(isSubdomain, wantSubdomain))
+	hostname   = text(1, 253).Where(format(isHostname, wantHostname))
+	namespace  = text(1, 63).Where(format(isLabel, wantLabel))
+	group      = text(0, 253).Where(format(isGroup, `an API group, such as gateway.networking.k8s.io, or "" for the core group`))
+	kind       = text(1, 63).Where(format(isKind, "a kind, such as Service"))
+	port       = number(1, 65535)
+	duration   = anyText.Where(format(isDuration, "a duration in whole h, m, s and ms, such as 10s or 1m30s"))
+	options    = schema.Map(text(0, 4096), 16)
+	scope      = enum("All", "None").Since(experimental)
+
+	localRef   = object(fields{"group": group.Required(), "kind": kind.Required(), "name": objectName.Required()})
+	objectRef  = localRef.With(fields{"namespace": namespace})
+	secretRef  = objectRef.With(fields{"group": group.Default(`""`), "kind": kind.Default("Secret")})
+	gatewayRef = objectRef.With(fields{"group": group.Default(api.GroupGateway), "kind": kind.Default("Gateway")})
+	serviceRef = objectRef.With(fields{"group": group.Default(`""`), "kind": kind.Default("Service"), "port": port}).
+			Where(serviceHasPort)
+)
+
+// rendered rejects a placeholder for a name. The CRDs let it pass, but no object
+// can have that name.
+func rendered(r *report, n *node) {
+	if cause := document.Placeholder(n.Text); cause != "" {
+		r.Errorf(n, "%s", cause)
+	}
+}
+
+// meant warns of a placeholder in free text, where it could be on purpose.
+func meant(r *report, n *node) {
+	if cause := document.Placeholder(n.Text); cause != "" && !n.Rejected {
+		r.Warnf(n, "read as plain text, but it looks as if %s", cause)
+	}
+}
+
+func serviceHasPort(r *report, ref *node) {
+	if ref.Str("group") == "" && ref.Str("kind") == "Service" && !ref.Has("port") {
+		r.Missing(ref, "port", "this field is required for a Service")
+	}
+}
+
+// valid returns the value of a field, or nil if it is absent or was rejected.
+func valid(n *node, field string) *node {
+	if v := n.Get(field); v != nil && !v.Rejected {
+		return v
+	}
+	return nil
+}
+
+// durationOf returns the value of a duration, if n is one.
+func durationOf(n *node) (time.Duration, bool) {
+	if n == nil || n.Rejected {
+		return 0, false
+	}
+	d, err := time.ParseDuration(n.Text)
+	return d, err == nil
+}
+
+// within returns the rule that a duration lies from lo to an hour.
+func within(lo time.Duration) schema.Rule {
+	return func(r *report, n *node) {
+		if d, ok := durationOf(n); ok && (d < lo || d > time.Hour) {
+			r.Errorf(n, "must be from %v to 1h", lo)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/document"
+	"github.com/routekit/routekit/route/internal/schema"
+)
+
+// Options are those of a route.Loader, with its defaults filled in.
+type Options struct {
+	Channel      schema.Channel
+	WarnProposed bool
+	Namespace    string
+	Vars         func(name string) (string, bool)
+	Kinds        []api.GroupKind
+	MaxBytes     int
+	Limits       document.Limits
+}
+
+// A Batch is input that is loaded together.
+type Batch struct {
+	Options
+
+	chunks    []chunk
+	visited   map[string]bool
+	bytesRead int64
+	tooMuch   api.Problems
+}
+
+// maxErrors is where decoding gives up. Errors take more memory than the text
+// that causes them.
+const maxErrors = 100_000
+
+// Decode returns the valid objects and all problems, in the order of the input.
+// It uses the batch up.
+func (b *Batch) Decode() ([]api.Object, api.Problems) {
+	if b.tooMuch != nil {
+		return nil, b.tooMuch
+	}
+	decoders := b.decodeChunks()
+	j := joiner{first: make(map[api.Key]api.Object)}
+	for len(decoders) > 0 && j.errors < maxErrors {
+		n := 1
+		for n < len(decoders) && decoders[n].file == decoders[0].file {
+			n++
+		}
+		j.addFile(decoders[0].file, decoders[:n])
+		decoders = decoders[n:]
+	}
+	return j.objects, j.problems
+}
+
+// decodeChunks returns a finished decoder for each chunk, or for as many of the
+// first chunks as it takes to reach maxErrors.
+func (b *Batch) decodeChunks() []decoder {
+	decoders := make([]decoder, len(b.chunks))
+	var taken, errors atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(b.chunks)) {
+		workers.Go(func() {
+			for errors.Load() < maxErrors {
+				i := int(taken.Add(1)) - 1
+				if i >= len(decoders) {
+					return
+				}
+				decoders[i] = decoder{Options: &b.Options, file: b.chunks[i].file}
+				decoders[i].chunk(b.chunks[i].Chunk)
+				b.chunks[i] = chunk{}
+				errors.Add(int64(decoders[i].errors))
+			}
+		})
+	}
+	workers.Wait()
+	return decoders[:min(int(taken.Load()), len(decoders))]
+}
+
+// A joiner joins the results of decoders.
+type joiner struct {
+	objects  []api.Object
+	problems api.Problems
+	errors   int
+	first    map[api.Key]api.Object
+}
+
+func (j *joiner) addFile(f *file, decoders []decoder) {
+	var problems, strays api.Problems
+	manifests := false
+	for _, d := range decoders {
+		problems, strays = append(problems, d.problems...), append(strays, d.strays...)
+		manifests = manifests || d.manifests
+		for _, object := range d.objects {
+			problems = append(problems, j.addObject(object)...)
+		}
+		if j.errors += d.errors; j.errors >= maxErrors {
+			message := fmt.Sprintf("giving up after %d errors", j.errors)
+			f.stop = api.Problems{invalid(f, &document.Error{Pos: d.last, Message: message})}
+			break
+		}
+	}
+	// Other YAML is normal in a folder, odd beside manifests, and a mistake in a
+	// file that was asked for by name.
+	switch {
+	case manifests:
+		problems = append(problems, strays...)
+	case !f.found && len(strays) > 0:
+		strays[0].Severity, strays[0].Code = api.SeverityError, api.CodeInvalid
+		problems = append(problems, strays[0])
+	}
+	slices.SortStableFunc(problems, func(a, b api.Problem) int {
+		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
+	})
+	j.problems = append(append(j.problems, problems...), f.stop...)
+}
+
+// addObject adds an object unless it came before.
+func (j *joiner) addObject(object api.Object) api.Problems {
+	key := object.Key()
+	first, repeated := j.first[key]
+	if !repeated {
+		j.first[key] = object
+		j.objects = append(j.objects, object)
+		return nil
+	}
+	here, there := object.Meta().Source, first.Meta().Source
+	if object.Meta().Source = there; reflect.DeepEqual(object, first) {
+		return nil
+	}
+	return api.Problems{{
+		Severity: api.SeverityError, Code: api.CodeInvalid, Object: key.String(),
+		Message: fmt.Sprintf("this object is also defined, differently, at %s:%d; remove or rename one", there.File, there.Line),
+		File:    here.File, Line: here.Line, Column: 1, Field: "metadata.name",
+	}}
+}

@@ -1,0 +1,214 @@
+package manifest
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/crd"
+	"github.com/routekit/routekit/route/internal/document"
+	"github.com/routekit/routekit/route/internal/schema"
+)
+
+// A decoder finds the objects in one chunk.
+type decoder struct {
+	*Options
+	file *file
+
+	objects   []api.Object
+	problems  api.Problems
+	errors    int
+	strays    api.Problems // warnings of values that are not manifests
+	manifests bool         // some value is one, if only of a foreign kind
+	last      document.Pos // where the last document starts
+}
+
+func (d *decoder) chunk(c document.Chunk) {
+	for doc := range c.Documents() {
+		d.last = doc.Start
+		roots, err := d.parse(doc)
+		if syntax, ok := errors.AsType[*document.Error](err); ok {
+			d.problems = append(d.problems, invalid(d.file, syntax))
+			d.errors++
+		}
+		for _, root := range roots {
+			if doc.List == nil {
+				d.value(root)
+			} else if d.manifests = true; d.isList(typeOf(doc.List)) {
+				d.items(root, typeOf(doc.List))
+			}
+		}
+	}
+}
+
+func (d *decoder) parse(doc document.Chunk) ([]*document.Node, error) {
+	if d.Vars != nil {
+		var err error
+		if doc, err = doc.Expand(d.Vars, d.Limits.Bytes); err != nil {
+			return nil, err
+		}
+	}
+	return document.Parse(doc, d.Limits)
+}
+
+// value decodes a value at the top of a document, which may be anything.
+func (d *decoder) value(n *document.Node) {
+	t := typeOf(n)
+	switch {
+	case n.Kind == document.Null, n.Kind == document.Map && len(n.Items) == 0:
+	case n.Kind == document.List:
+		for _, item := range n.Items {
+			d.value(item)
+		}
+	case t == typeMeta{} && !d.file.found && n.Has("objects"): // a test file
+		d.manifests = true
+		d.report(n, "", func(r *schema.Report) { d.list(r, "objects", typeMeta{}) })
+	case isManifest(n, t):
+		d.manifests = true
+		d.object(n, t)
+	case len(d.strays) < maxStrays:
+		message := "this is not a Kubernetes object, which needs apiVersion and kind"
+		stray := invalid(d.file, &document.Error{Pos: n.Pos, Message: message})
+		stray.Severity, stray.Code = api.SeverityWarning, api.CodeIgnored
+		d.strays = append(d.strays, stray)
+	}
+}
+
+// maxStrays bounds the warnings for each chunk of a file of other data.
+const maxStrays = 10
+
+// isList reports whether t is a list that may hold objects that are wanted.
+func (d *decoder) isList(t typeMeta) bool {
+	kind, ok := strings.CutSuffix(t.kind, "List")
+	item := api.GroupKind{Group: t.groupKind().Group, Kind: kind}
+	return ok && (kind == "" || crd.Find(item) != nil || slices.Contains(d.Kinds, item))
+}
+
+// list decodes the items under a key of the report's root.
+func (d *decoder) list(r *schema.Report, key string, t typeMeta) {
+	for _, entry := range r.Root.Items {
+		switch {
+		case entry.Repeated:
+			r.Sound(entry)
+		case entry.Key == key && entry.Kind == document.List:
+			d.items(entry, t)
+		case entry.Key == key && entry.Kind != document.Null && r.Sound(entry):
+			r.Mismatch(entry, document.List)
+		case !r.Root.Has(key) && !slices.Contains([]string{"apiVersion", "kind", "metadata", key}, entry.Key):
+			r.KeyErrorf(entry, "unknown field; a list has its objects under %q", key)
+		}
+	}
+}
+
+// items decodes the items of a list of type t. Those of a typed list need not
+// repeat their type.
+func (d *decoder) items(items *document.Node, list typeMeta) {
+	for _, item := range items.Items {
+		t := typeOf(item)
+		if kind := strings.TrimSuffix(list.kind, "List"); kind != "" {
+			t = typeMeta{cmp.Or(t.apiVersion, list.apiVersion), cmp.Or(t.kind, kind)}
+		}
+		if item.Kind != document.Null {
+			d.object(item, t)
+		}
+	}
+}
+
+// report runs check on n and keeps the problems that it finds.
+func (d *decoder) report(n *document.Node, object string, check func(*schema.Report)) {
+	r := &schema.Report{Root: n, Channel: d.Channel, WarnProposed: d.WarnProposed}
+	check(r)
+	for _, p := range r.Problems {
+		p.File, p.Object = d.file.name, object
+		d.problems = append(d.problems, p)
+		if p.Severity == api.SeverityError {
+			d.errors++
+		}
+	}
+}
+
+// object decodes a value that is meant to be an object or a list.
+func (d *decoder) object(n *document.Node, t typeMeta) {
+	if d.errors >= maxErrors {
+		return
+	}
+	if d.isList(t) {
+		d.report(n, "", func(r *schema.Report) { d.list(r, "items", t) })
+		return
+	}
+	kind := crd.Find(t.groupKind())
+	if kind == nil && slices.Contains(d.Kinds, t.groupKind()) {
+		kind = customKind(t)
+	}
+	key := d.keyOf(n, t, kind)
+	name := ""
+	if key.Name != "" && key.Kind != "" {
+		name = key.String()
+	}
+	d.report(n, name, func(r *schema.Report) {
+		version := checkType(r, t, kind)
+		if version == nil {
+			return
+		}
+		if object := decodeObject(r, kind, version); object != nil && !r.Failed {
+			object.Meta().Namespace, object.Meta().Source = key.Namespace, sourceOf(d.file.name, n)
+			d.objects = append(d.objects, object)
+		}
+	})
+}
+
+func (d *decoder) keyOf(n *document.Node, t typeMeta, kind *crd.Kind) api.Key {
+	metadata := n.Get("metadata")
+	key := api.Key{Kind: t.kind, Name: metadata.Str("name")}
+	if kind == nil || !kind.ClusterScoped {
+		key.Namespace = cmp.Or(metadata.Str("namespace"), d.Namespace)
+	}
+	return key
+}
+
+// decodeObject returns the object at the root of r, unless it is invalid.
+func decodeObject(r *schema.Report, kind *crd.Kind, version *crd.Version) api.Object {
+	if version.Schema != nil {
+		if version.Schema.Check(r, r.Root); r.Failed {
+			return nil
+		}
+	}
+	object := build(r, kind)
+	if object.Meta().Name == "" && !r.Failed {
+		r.Warnf(r.Root, "skipped, because it has no metadata.name that a route could refer to")
+		return nil
+	}
+	return object
+}
+
+func sourceOf(file string, root *document.Node) api.Source {
+	spec := root.Get("spec")
+	source := api.Source{
+		File:       file,
+		Line:       int(root.Pos.Line),
+		ParentRefs: lines(spec.List("parentRefs")),
+		Listeners:  lines(spec.List("listeners")),
+		Rules:      lines(spec.List("rules")),
+	}
+	if source.Rules != nil {
+		source.Matches = make([][]int, len(source.Rules))
+		for i, rule := range spec.List("rules") {
+			source.Matches[i] = lines(rule.List("matches"))
+		}
+	}
+	return source
+}
+
+// lines returns the line of each item, or nil for a default list.
+func lines(items []*document.Node) []int {
+	if len(items) == 0 || items[0].Pos.Line == 0 {
+		return nil
+	}
+	lines := make([]int, len(items))
+	for i, item := range items {
+		lines[i] = int(item.Pos.Line)
+	}
+	return lines
+}

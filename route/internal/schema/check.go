@@ -1,0 +1,159 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/routekit/routekit/route/internal/document"
+)
+
+// Check adds the defaults that n lacks and reports what is wrong with it.
+func (s *Schema) Check(r *Report, n *document.Node) {
+	s.check(r, n, nil)
+}
+
+// A scope is the chain of objects around a value, innermost first.
+type scope struct {
+	object *Schema
+	outer  *scope
+}
+
+func (s *Schema) check(r *Report, n *document.Node, around *scope) {
+	if s.kind == document.Null || !r.Sound(n) {
+		return
+	}
+	if n.Kind != s.kind {
+		r.Mismatch(n, s.kind)
+		return
+	}
+	switch {
+	case s.enum != nil:
+		s.checkEnum(r, n)
+	case s.kind == document.String:
+		s.checkSize(r, n, utf8.RuneCountInString(n.Text), "characters")
+	case s.kind == document.Number:
+		s.checkNumber(r, n)
+	case s.item != nil:
+		if !s.checkItems(r, n, around) {
+			return // rules may take quadratic time
+		}
+	case s.kind == document.Map:
+		s.checkFields(r, n, &scope{s, around})
+	}
+	for _, rule := range s.rules {
+		rule(r, n)
+	}
+}
+
+func (s *Schema) checkSize(r *Report, n *document.Node, size int, unit string) {
+	if size < s.min {
+		r.Errorf(n, "must not be empty") // no schema has a greater minimum than 1
+	} else if size > s.max {
+		r.Errorf(n, "has %d %s, but the most allowed is %d", size, unit, s.max)
+	}
+}
+
+func (s *Schema) checkNumber(r *Report, n *document.Node) {
+	value, ok := n.Int()
+	switch {
+	case !ok && strings.ContainsAny(n.Text, ".eE"):
+		r.Mismatch(n, document.Number)
+	case ok && value < int64(s.min) && s.max == Unlimited:
+		r.Errorf(n, "must be at least %d, not %d", s.min, value)
+	case !ok || value < int64(s.min) || value > int64(s.max):
+		r.Errorf(n, "must be from %d to %d, not %.30s", s.min, s.max, n.Text)
+	}
+}
+
+func (s *Schema) checkEnum(r *Report, n *document.Node) {
+	if i := slices.IndexFunc(s.enum, func(c choice) bool { return c.text == n.Text }); i >= 0 {
+		c := s.enum[i]
+		n.Text = c.text // all objects share one copy
+		if c.since > Standard {
+			r.Needs(c.since, n, n.Pos, "the value "+c.text)
+		}
+		return
+	}
+	var allowed []string
+	for _, c := range s.enum {
+		if c.since <= r.Channel {
+			allowed = append(allowed, c.text)
+		}
+	}
+	r.Errorf(n, "%s is not one of %s%s", document.Quote(n.Text), strings.Join(allowed, ", "), DidYouMean(n.Text, allowed))
+}
+
+// checkItems reports whether there are not too many of them.
+func (s *Schema) checkItems(r *Report, n *document.Node, around *scope) bool {
+	if n.Kind == document.Map { // Kubernetes drops a null entry, but not a null item
+		n.Items = slices.DeleteFunc(n.Items, func(item *document.Node) bool {
+			return item.Kind == document.Null && !item.Repeated
+		})
+	}
+	for _, item := range n.Items {
+		s.item.check(r, item, around)
+	}
+	s.checkSize(r, n, len(n.Items), "items")
+	return len(n.Items) <= s.max
+}
+
+func (s *Schema) checkFields(r *Report, n *document.Node, in *scope) {
+	var meant []string // fields that a misspelt key stands for
+	for _, item := range n.Items {
+		switch field := s.fields[item.Key]; {
+		case item.Repeated:
+			r.Sound(item)
+		case field == nil:
+			hint, name := in.explain(item.Key)
+			r.KeyErrorf(item, "unknown field%s", hint)
+			if name != "" && !slices.Contains(meant, name) {
+				meant = append(meant, name)
+			}
+		case item.Kind == document.Null:
+		case field.since == Standard || r.Needs(field.since, item, item.KeyPos, "this field"):
+			field.check(r, item, in)
+		}
+	}
+	s.addDefaults(n)
+	for _, name := range meant {
+		if !n.Has(name) { // one error for one slip: rules must not miss the field
+			n.Add(name, &document.Node{Kind: document.Faulty}).Rejected = true
+		}
+	}
+	for _, name := range s.special {
+		if !n.Has(name) {
+			r.Missing(n, name, "this field is required")
+		}
+	}
+}
+
+// explain guesses why an object has an unknown key. It also returns the field
+// that was meant, if the key is a misspelling.
+func (in *scope) explain(key string) (hint, meant string) {
+	s := in.object
+	if cause := document.Placeholder(key); cause != "" {
+		return "; " + cause, ""
+	}
+	if name, _, ok := strings.Cut(key, ":"); ok && s.fields[name] != nil {
+		return "; is the space after the colon missing?", name
+	}
+	if name := nearest(key, s.names); name != "" {
+		return fmt.Sprintf("; did you mean %q?", name), name
+	}
+	known := "; the fields here are " + strings.Join(s.names, ", ")
+	if in.outer != nil && in.outer.object.fields[key] != nil {
+		return known + "; this one belongs one level up, so check its indentation", ""
+	}
+	var homes []string
+	for _, name := range s.names {
+		if f := s.fields[name]; f.fields[key] != nil || f.item != nil && f.item.fields[key] != nil {
+			homes = append(homes, name)
+		}
+	}
+	if homes != nil {
+		return known + "; this one belongs under " + strings.Join(homes, " or "), ""
+	}
+	return known, ""
+}
