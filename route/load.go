@@ -66,6 +66,10 @@ type Loader struct {
 	// Warn, if set, is called with each warning, in the order of the input.
 	Warn func(api.Problem)
 
+	// Progress, if set, is called now and then, one call at a time, with how
+	// many bytes have been decoded and how many there are.
+	Progress func(done, total int)
+
 	// MaxBytes limits all input of one call together. By default it is 256 MiB.
 	MaxBytes int
 
@@ -126,6 +130,7 @@ func (l Loader) batch() (*manifest.Batch, error) {
 		Namespace:    cmp.Or(l.Namespace, "default"),
 		Vars:         l.Vars,
 		Kinds:        l.Kinds,
+		Progress:     l.Progress,
 		MaxBytes:     cmp.Or(l.MaxBytes, 256<<20),
 		Limits: document.Limits{
 			Bytes: min(cmp.Or(l.MaxDocumentBytes, 4<<20), math.MaxInt/2), // leaves room to add to it

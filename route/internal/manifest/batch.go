@@ -21,6 +21,7 @@ type Options struct {
 	Namespace    string
 	Vars         func(name string) (string, bool)
 	Kinds        []api.GroupKind
+	Progress     func(done, total int)
 	MaxBytes     int
 	Limits       document.Limits
 }
@@ -64,6 +65,7 @@ func (b *Batch) decodeChunks() []decoder {
 	decoders := make([]decoder, len(b.chunks))
 	var taken, errors atomic.Int64
 	var workers sync.WaitGroup
+	advance := b.progress()
 	for range min(runtime.GOMAXPROCS(0), len(b.chunks)) {
 		workers.Go(func() {
 			for errors.Load() < maxErrors {
@@ -73,6 +75,7 @@ func (b *Batch) decodeChunks() []decoder {
 				}
 				decoders[i] = decoder{Options: &b.Options, file: b.chunks[i].file}
 				decoders[i].chunk(b.chunks[i].Chunk)
+				advance(len(b.chunks[i].Text))
 				b.chunks[i] = chunk{}
 				errors.Add(int64(decoders[i].errors))
 			}
@@ -80,6 +83,24 @@ func (b *Batch) decodeChunks() []decoder {
 	}
 	workers.Wait()
 	return decoders[:min(int(taken.Load()), len(decoders))]
+}
+
+// progress returns a function that counts decoded bytes towards b.Progress.
+func (b *Batch) progress() func(bytes int) {
+	if b.Progress == nil {
+		return func(int) {}
+	}
+	var mu sync.Mutex
+	done, total := 0, 0
+	for _, c := range b.chunks {
+		total += len(c.Text)
+	}
+	return func(bytes int) {
+		mu.Lock()
+		defer mu.Unlock()
+		done += bytes
+		b.Progress(done, total)
+	}
 }
 
 // A joiner joins the results of decoders.
