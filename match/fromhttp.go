@@ -27,7 +27,8 @@ func FromHTTP(r *http.Request) (req Request) {
 	}
 	req.Path, req.Query = u.Path, u.RawQuery
 	// Most paths were sent just as they stand in u.Path.
-	if rest, ok := strings.CutPrefix(r.RequestURI, u.Path); !ok || u.RawPath != "" || rest != "" && rest[0] != '?' {
+	if rest, ok := strings.CutPrefix(r.RequestURI, u.Path); !ok || u.RawPath != "" ||
+		len(rest) != len(u.RawQuery)+min(len(u.RawQuery), 1) || strings.IndexByte(u.Path, '%') >= 0 {
 		req.Path = escapedPath(u, r.RequestURI)
 	}
 	return req

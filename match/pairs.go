@@ -10,21 +10,11 @@ import (
 )
 
 // QueryValue returns the first value of the named parameter in [Request.QueryParams].
-func (r *Request) QueryValue(name string) (value string, ok bool) {
-	r.eachParam(func(n string) bool { return n == name }, func(_, v string) bool {
-		value, ok = v, true
-		return false
-	})
-	return value, ok
-}
+func (r *Request) QueryValue(name string) (value string, ok bool) { return r.firstPair(inQuery, name) }
 
 // CookieValue returns the first value of the named cookie in [Request.Cookies].
 func (r *Request) CookieValue(name string) (value string, ok bool) {
-	r.eachCookie(func(n string) bool { return n == name }, func(_, v string) bool {
-		value, ok = v, true
-		return false
-	})
-	return value, ok
+	return r.firstPair(inCookie, name)
 }
 
 // QueryParams yields the decoded names and values of the query, in order. Only
@@ -43,34 +33,70 @@ func (r *Request) Cookies() iter.Seq2[string, string] {
 
 func anyName(string) bool { return true }
 
-// eachParam yields the parameters whose names are wanted. Other values are not
-// even decoded.
+func (r *Request) firstPair(in part, name string) (value string, ok bool) {
+	r.eachPair(in, func(n string) bool { return n == name }, func(_, v string) bool {
+		value, ok = v, true
+		return false
+	})
+	return value, ok
+}
+
+// eachPair yields the query parameters or the cookies whose names are wanted.
+// Other values are not even looked at.
+func (r *Request) eachPair(in part, wanted func(name string) bool, yield func(name, value string) bool) {
+	if in == inQuery {
+		r.eachParam(wanted, yield)
+	} else {
+		r.eachCookie(wanted, yield)
+	}
+}
+
 func (r *Request) eachParam(wanted func(name string) bool, yield func(name, value string) bool) {
-	for pair := range strings.SplitSeq(r.Query, "&") {
-		name, value, _ := strings.Cut(pair, "=")
-		name, err := url.QueryUnescape(name)
-		if err != nil || name == "" || !wanted(name) {
+	for rest := r.Query; rest != ""; {
+		var pair string
+		pair, rest = cutByte(rest, '&')
+		end, escaped := 0, false
+		for ; end < len(pair) && pair[end] != '='; end++ {
+			escaped = escaped || pair[end] == '%' || pair[end] == '+'
+		}
+		name := pair[:end]
+		if escaped {
+			name, _ = url.QueryUnescape(name) // "" if broken
+		}
+		if name == "" || !wanted(name) {
 			continue
 		}
-		if value, err = url.QueryUnescape(value); err == nil && !yield(name, value) {
+		if value, err := url.QueryUnescape(pair[min(end+1, len(pair)):]); err == nil && !yield(name, value) {
 			return
 		}
 	}
 }
 
-// eachCookie yields the cookies whose names are wanted.
 func (r *Request) eachCookie(wanted func(name string) bool, yield func(name, value string) bool) {
-	for line := range r.lines("Cookie") {
-		for pair := range strings.SplitSeq(line, ";") {
-			name, value, ok := strings.Cut(pair, "=")
-			if name = textproto.TrimString(name); !ok || !wanted(name) || !httpguts.ValidHeaderFieldName(name) {
+	for rest := range r.lines("Cookie") {
+		for rest != "" {
+			var pair string
+			pair, rest = cutByte(rest, ';')
+			name, value := cutByte(pair, '=')
+			if len(name) == len(pair) {
 				continue
 			}
-			if value, ok = cookieValue(value); ok && !yield(name, value) {
+			if name = textproto.TrimString(name); !wanted(name) || !httpguts.ValidHeaderFieldName(name) {
+				continue
+			}
+			if value, ok := cookieValue(value); ok && !yield(name, value) {
 				return
 			}
 		}
 	}
+}
+
+// cutByte is [strings.Cut] for one byte, at half the cost.
+func cutByte(s string, sep byte) (before, after string) {
+	if i := strings.IndexByte(s, sep); i >= 0 {
+		return s[:i], s[i+1:]
+	}
+	return s, ""
 }
 
 func cookieValue(v string) (string, bool) {

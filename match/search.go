@@ -1,62 +1,52 @@
 package match
 
 import (
-	"strings"
 	"sync"
 )
 
 // A search is what has been read of a request so far. It holds no pointer to the
 // Request, or the compiler would move that to the heap along with its strings.
 type search struct {
-	path  string // in normal form
-	pairs *pairs
+	path   string  // in normal form
+	recent reading // the last named value that was asked for
+	scans  int     // of the query and the cookies, for one name each
+	parsed *parsed // once there have been maxScans
 }
 
-// pairs holds the query and the cookies of a request.
-type pairs struct {
-	read   [parts]bool
-	values [parts]map[string]string
+// maxScans keeps the time linear in the request, however many names are asked for.
+const maxScans = 4
+
+type reading struct {
+	name, value string
+	part        part
+	ok          bool
 }
 
-var pairsPool = sync.Pool{New: func() any {
-	return &pairs{values: [parts]map[string]string{inQuery: {}, inCookie: {}}}
-}}
-
-func (p *pairs) release() {
-	p.read = [parts]bool{}
-	clear(p.values[inQuery])
-	clear(p.values[inCookie])
-	pairsPool.Put(p)
-}
-
-func (s *search) value(r *Request, in part, name string) (string, bool) {
-	switch in {
-	case inHeader:
-		return r.header(name)
-	case inPath:
+// value returns a value of the request.
+func (s *search) value(r *Request, in part, name string) (value string, ok bool) {
+	switch {
+	case in == inPath:
 		return s.path, true
-	case inService:
-		service, _, ok := splitGRPC(s.path)
-		return service, ok
-	case inMethod:
-		_, method, ok := splitGRPC(s.path)
-		return method, ok
-	}
-	if s.pairs == nil {
-		s.pairs = pairsPool.Get().(*pairs)
-	}
-	values := s.pairs.values[in]
-	if !s.pairs.read[in] {
-		s.pairs.read[in] = true
-		wanted := func(name string) bool { _, seen := values[name]; return !seen }
-		keep := func(name, value string) bool { values[name] = value; return true }
-		if in == inQuery {
-			r.eachParam(wanted, keep)
-		} else {
-			r.eachCookie(wanted, keep)
+	case in == inService:
+		value, _, ok = splitGRPC(s.path)
+		return value, ok
+	case in == inMethod:
+		_, value, ok = splitGRPC(s.path)
+		return value, ok
+	case in == s.recent.part && name == s.recent.name:
+		return s.recent.value, s.recent.ok
+	case in == inHeader:
+		value, ok = r.header(name)
+	case s.scans < maxScans:
+		s.scans++
+		value, ok = r.firstPair(in, name)
+	default:
+		if s.parsed == nil {
+			s.parsed = parsedPool.Get().(*parsed)
 		}
+		value, ok = s.parsed.values(r, in)[name]
 	}
-	value, ok := values[name]
+	s.recent = reading{name, value, in, ok}
 	return value, ok
 }
 
@@ -81,58 +71,34 @@ func (s *search) run(r *Request, e *extension) bool {
 	return e.holds(normal)
 }
 
-// find returns the first entry at or below n that holds and comes before best,
-// or else best.
-func (n *node[V]) find(r *Request, s *search, best *Entry[V]) *Entry[V] {
-	if n.index != nil {
-		best = n.index.find(r, s, best)
-	}
-	for e := range n.entries.All() {
-		if best != nil && entryOrder(best, e) <= 0 {
-			break
-		}
-		if s.holds(r, e.Pattern.conditions()) {
-			return e
-		}
-	}
-	return best
+// parsed holds the whole query and all the cookies of a request.
+type parsed struct {
+	read [parts]bool
+	maps [parts]map[string]string
 }
 
-func (x *index[V]) find(r *Request, s *search, best *Entry[V]) *Entry[V] {
-	for in := range parts {
-		if x.parts>>in&1 == 0 {
-			continue
-		}
-		for name, b := range x.names[in].All() {
-			if value, ok := s.value(r, in, name); ok {
-				best = b.find(r, s, value, best)
-			}
-		}
+var parsedPool = sync.Pool{New: func() any {
+	return &parsed{maps: [parts]map[string]string{inQuery: {}, inCookie: {}}}
+}}
+
+func (p *parsed) values(r *Request, in part) map[string]string {
+	values := p.maps[in]
+	if !p.read[in] {
+		p.read[in] = true
+		unseen := func(name string) bool { _, seen := values[name]; return !seen }
+		r.eachPair(in, unseen, func(name, value string) bool { values[name] = value; return true })
 	}
-	return best
+	return values
 }
 
-func (b *branches[V]) find(r *Request, s *search, value string, best *Entry[V]) *Entry[V] {
-	if n := b.equal.Get(value); n != nil {
-		best = n.find(r, s, best)
+// release returns p to the pool, unless it has grown so large that clearing it
+// would slow down later requests.
+func (p *parsed) release() {
+	const maxPairs = 4096
+	if len(p.maps[inQuery])+len(p.maps[inCookie]) <= maxPairs {
+		p.read = [parts]bool{}
+		clear(p.maps[inQuery])
+		clear(p.maps[inCookie])
+		parsedPool.Put(p)
 	}
-	if b.contains.Len() == 0 {
-		return best
-	}
-	for i := range len(value) {
-		if !b.first.has(value[i]) {
-			continue
-		}
-		for end := min(len(value), i+b.contains.Longest()); end > i; end-- {
-			if !b.last.has(value[end-1]) {
-				continue
-			}
-			// Only the first occurrence is followed. Looking back for an
-			// earlier one reads each byte once a literal, however many there are.
-			if n := b.contains.Get(value[i:end]); n != nil && strings.LastIndex(value[:end-1], value[i:end]) < 0 {
-				best = n.find(r, s, best)
-			}
-		}
-	}
-	return best
 }

@@ -56,8 +56,8 @@ func (t *Tree[V]) find(r *Request) (e *Entry[V]) {
 			break
 		}
 	}
-	if s.pairs != nil {
-		s.pairs.release()
+	if s.parsed != nil {
+		s.parsed.release()
 	}
 	return e
 }

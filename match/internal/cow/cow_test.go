@@ -1,0 +1,88 @@
+package cow
+
+import (
+	"cmp"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// Prefixes is tested through match.ConnTree, against a scan.
+
+func TestMapAgreesWithGoMap(t *testing.T) {
+	const keys = 3000
+	key := func(i int) string { return strings.Repeat("k", i%70) + strconv.Itoa(i) }
+	random := rand.New(rand.NewPCG(1, 2))
+	var m Map[int]
+	twin := map[string]int{}
+	var snapshots []Map[int]
+	var twins []map[string]int
+	for now := range Epoch(40) {
+		for step := range 1 << random.IntN(14) {
+			if k := key(random.IntN(keys)); random.IntN(10) < int(now%10) {
+				m.Delete(now, k)
+				delete(twin, k)
+			} else {
+				*m.Edit(now, k) += step
+				twin[k] += step
+			}
+		}
+		snapshots, twins = append(snapshots, m), append(twins, maps.Clone(twin))
+	}
+	for i, m := range snapshots {
+		all := map[string]int{}
+		for k, v := range m.All() {
+			all[k] = *v
+		}
+		if !maps.Equal(all, twins[i]) || m.Len() != len(all) {
+			t.Fatalf("snapshot %d has %d keys and yields %d, want %d", i, m.Len(), len(all), len(twins[i]))
+		}
+		for k := range keys {
+			want, ok := twins[i][key(k)]
+			if got := m.Get(key(k)); (got != nil) != ok || ok && (*got != want || m.Longest() < len(key(k))) {
+				t.Fatalf("snapshot %d is wrong about %q", i, key(k))
+			}
+		}
+	}
+}
+
+func TestSortedAgreesWithSlice(t *testing.T) {
+	compare := func(a, b *int) int { return cmp.Compare(*a, *b) }
+	random := rand.New(rand.NewPCG(1, 2))
+	var s Sorted[int]
+	twin := map[int]bool{}
+	snapshots := map[Sorted[int]][]int{}
+	for range 2000 {
+		if v := random.IntN(100); random.IntN(3) == 0 {
+			s.Delete(&v, compare)
+			delete(twin, v)
+		} else {
+			s.Put(&v, compare)
+			twin[v] = true
+		}
+		snapshots[s] = slices.Sorted(maps.Keys(twin))
+	}
+	for s, want := range snapshots {
+		var got []int
+		for v := range s.All() {
+			got = append(got, *v)
+		}
+		if !slices.Equal(got, want) || s.Len() != len(want) || len(want) > 0 && *s.First() != want[0] {
+			t.Fatalf("got %v (length %d), want %v", got, s.Len(), want)
+		}
+	}
+}
+
+func TestSortedStaysShallow(t *testing.T) {
+	var s Sorted[int]
+	comparisons := 0
+	for v := range 10_000 {
+		s.Put(&v, func(a, b *int) int { comparisons++; return cmp.Compare(*a, *b) })
+	}
+	if each := comparisons / 10_000; each > 100 {
+		t.Errorf("adding in order takes %d comparisons a value", each)
+	}
+}
