@@ -152,7 +152,7 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 	case allowed:
 		return faultf("NoMatchingListenerHostname", "no listener of %s%s has a hostname in common with the route", key, describeSection(ref))
 	case selected:
-		return faultf("NotAllowedByListeners", "no listener of %s%s allows a %s from namespace %s", key, describeSection(ref), j.key.Kind, j.key.Namespace)
+		return faultf("NotAllowedByListeners", "no listener of %s%s allows %ss from namespace %s", key, describeSection(ref), j.key.Kind, j.key.Namespace)
 	case len(p.listeners) == 0:
 		return faultf("NoMatchingParent", "%s is not attached to a Gateway", key)
 	}
@@ -164,7 +164,7 @@ func missingParent(key api.Key) *fault {
 	case isCore(key, "Service"):
 		return faultf("NoMatchingParent", "%s is a mesh parent, and mesh routing is not supported", key)
 	case key.Group != api.GroupGateway || key.Kind != "Gateway" && key.Kind != "ListenerSet":
-		return faultf("NoMatchingParent", "parent %s is a %s, which is not supported", key.Name, kindName(key))
+		return faultf("NoMatchingParent", "parent %s has the kind %s, which is not supported", key.Name, kindName(key))
 	}
 	return faultf("NoMatchingParent", "%s does not exist", key)
 }

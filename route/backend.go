@@ -99,7 +99,7 @@ func (b *ruleBuilder) find(backend *Backend) *fault {
 	key := backend.key()
 	check := b.options.backendKinds[kindOf(key)]
 	if check == nil && !isCore(key, "Service") {
-		return faultf("InvalidKind", "backend %s is a %s, which is not supported", key.Name, kindName(key))
+		return faultf("InvalidKind", "backend %s has the kind %s, which is not supported", key.Name, kindName(key))
 	}
 	if f := b.permit(b.key, key); f != nil {
 		return f

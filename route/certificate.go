@@ -22,7 +22,7 @@ func (j *job) keyPair(from api.Key, ref api.ObjectRef, reason string) (*keyPair,
 		return nil, f
 	}
 	if !isCore(key, "Secret") {
-		return nil, faultf(reason, "certificate %s is a %s, not a Secret", key.Name, kindName(key))
+		return nil, faultf(reason, "certificate %s has the kind %s, not Secret", key.Name, kindName(key))
 	}
 	secret, ok := j.get(key).(*api.Secret)
 	switch {
@@ -73,7 +73,7 @@ func (j *job) authorities(from api.Key, keys []api.Key, badKind string) authorit
 func (j *job) addAuthority(pool *x509.CertPool, from, key api.Key, badKind string) *fault {
 	const entry, invalid = "ca.crt", "InvalidCACertificateRef"
 	if !isCore(key, "ConfigMap") && !isCore(key, "Secret") {
-		return faultf(badKind, "CA certificate %s is a %s, not a ConfigMap or Secret", key.Name, kindName(key))
+		return faultf(badKind, "CA certificate %s has the kind %s, not ConfigMap or Secret", key.Name, kindName(key))
 	}
 	if f := j.permit(from, key); f != nil {
 		return f

@@ -102,7 +102,7 @@ func (b *ruleBuilder) addExtension(c *chain, ref api.LocalRef, onBackend bool) e
 			c.filters = append(c.filters, custom)
 		}
 	case !b.assumes(key, "is a filter that lets requests pass unchanged"):
-		unresolved = faultf("InvalidKind", "filter %s is a %s, which is not supported", key.Name, kindName(key))
+		unresolved = faultf("InvalidKind", "filter %s has the kind %s, which is not supported", key.Name, kindName(key))
 	}
 	b.unresolved, b.unfiltered = b.unresolved.and(unresolved), b.unfiltered.and(unresolved)
 	return nil

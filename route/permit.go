@@ -27,7 +27,7 @@ func (j *job) permit(from, to api.Key) *fault {
 			return nil
 		}
 	}
-	return faultf("RefNotPermitted", "no ReferenceGrant in namespace %s lets a %s of namespace %s refer to %s",
+	return faultf("RefNotPermitted", "no ReferenceGrant in namespace %s lets %ss of namespace %s refer to %s",
 		to.Namespace, from.Kind, from.Namespace, to)
 }
 

@@ -187,7 +187,7 @@ func (j *job) checkTarget(p *policy, backend api.Key, section string) *fault {
 	}
 	if !isCore(backend, "Service") {
 		if j.options.backendKinds[kindOf(backend)] == nil {
-			return faultf("Invalid", "target %s is a %s, which is not supported", backend.Name, kindName(backend))
+			return faultf("Invalid", "target %s has the kind %s, which is not supported", backend.Name, kindName(backend))
 		}
 		return nil
 	}

@@ -1,8 +1,6 @@
 package route
 
 import (
-	"fmt"
-
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/target"
 )
@@ -74,17 +72,13 @@ func (r Readiness) awaits(status api.Conditions, generation int64) *fault {
 		}
 	}
 	if needed := r.Replicas.needed(len(r.Acknowledged)); serving < needed {
-		return faultf("AwaitingReplicas", "%s replicas serve generation %d", progress(serving, len(r.Acknowledged), needed), generation)
+		return faultf("AwaitingReplicas", "generation %d is on %d of %d replicas, and needs %d", generation, serving, len(r.Acknowledged), needed)
 	}
 	var short *fault
 	for _, b := range r.Backends {
 		if needed := r.Endpoints.needed(b.Total); b.Ready < needed {
-			short = short.and(faultf("AwaitingEndpoints", "%s endpoints of %s are ready", progress(b.Ready, b.Total, needed), b.Backend))
+			short = short.and(faultf("AwaitingEndpoints", "%s has %d of %d endpoints ready, and needs %d", b.Backend, b.Ready, b.Total, needed))
 		}
 	}
 	return short
-}
-
-func progress(have, total, needed int) string {
-	return fmt.Sprintf("%d of %d (%d needed)", have, total, needed)
 }
