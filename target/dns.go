@@ -168,6 +168,9 @@ func (z *zone) pick(name string, r DNSRoute, p DNSParent) ([]string, DNSReason) 
 
 	var targets []string
 	targets, reason.Source = reason.Strategy.Pick(route, gateway, addresses)
+	if len(targets) == 0 && len(p.Addresses) == 0 {
+		z.warn(p.Gateway, "it has no address, so names without a target get no record through it")
+	}
 	return targets, reason
 }
 
