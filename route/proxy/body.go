@@ -1,0 +1,72 @@
+package proxy
+
+import (
+	"io"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// lingerTimeout is how long the rest of an unwanted body is read before its
+// connection closes. Closing at once could reset the response away.
+const lingerTimeout = time.Second
+
+// A clientBody is a request's body, and knows how far it has been read.
+type clientBody struct {
+	src     io.Reader
+	size    atomic.Int64
+	started atomic.Bool
+	ended   atomic.Bool // at its proper end
+	broken  atomic.Bool
+	reading sync.Mutex
+}
+
+func (b *clientBody) Read(p []byte) (int, error) {
+	b.reading.Lock()
+	defer b.reading.Unlock()
+	b.started.Store(true)
+	n, err := b.src.Read(p)
+	b.size.Add(int64(n))
+	if err == io.EOF {
+		b.ended.Store(true)
+	} else if err != nil {
+		b.broken.Store(true)
+	}
+	return n, err
+}
+
+// Close leaves the body to the server.
+func (b *clientBody) Close() error { return nil }
+
+// uploading reports whether an HTTP/1 client may still be sending its body.
+func (x *exchange) uploading() bool {
+	return x.body != nil && x.r.ProtoMajor == 1 && !x.body.ended.Load()
+}
+
+// respondEarly lets a response go out while the client is still sending.
+// Unless the connection is to close, an HTTP/1 server first reads the rest of
+// the body: it would wait for a stalled client, and take bytes from the backend.
+func (x *exchange) respondEarly(h http.Header) {
+	switch {
+	case !x.uploading():
+	case x.body.started.Load() || x.response.ReadCloser != nil:
+		h.Set("Connection", "close")
+	default: // nobody wants the body, so the connection can be kept if it comes soon
+		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(lingerTimeout))
+	}
+}
+
+// releaseBody bounds the time that the server spends on the rest of the body.
+func (x *exchange) releaseBody() {
+	if !x.uploading() || x.w.Header().Get("Connection") != "close" {
+		return
+	}
+	control := http.NewResponseController(x.w)
+	// End the read in progress here, or the server would, and clear the deadline.
+	if control.SetReadDeadline(time.Now()) == nil {
+		x.body.reading.Lock()
+		defer x.body.reading.Unlock()
+		_ = control.SetReadDeadline(time.Now().Add(lingerTimeout))
+	}
+}

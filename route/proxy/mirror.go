@@ -1,0 +1,159 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/target"
+)
+
+// maxUnreadBody is how much of an unread body net/http reads before it responds.
+const maxUnreadBody = 256 << 10
+
+var (
+	errTooManyMirrors = errors.New("too many mirrors are in flight")
+	errMirrorTimeout  = errors.New("the mirror outlasted its request by too long")
+)
+
+// A mirror is one copy of a request. The request never waits for it.
+type mirror struct {
+	body    *mirrorBody // nil if the request has none
+	timeout time.Duration
+	cancel  context.CancelCauseFunc
+
+	mu    sync.Mutex
+	timer *time.Timer
+	done  bool
+}
+
+// startMirrors sends copies of out, and makes out's body feed theirs.
+func (x *exchange) startMirrors(out *http.Request) {
+	for _, b := range x.Decision.Mirrors {
+		event := Event{Gateway: x.Gateway, Port: x.Port, Request: x.Request, Decision: x.Decision, Mirror: b}
+		if event.Err = x.startMirror(out, event); event.Err != nil {
+			x.proxy.report(&event, time.Now())
+		}
+	}
+	if len(x.mirrors) > 0 && out.Body != nil {
+		x.tee = &mirrorTee{src: out.Body, mirrors: x.mirrors, length: out.ContentLength}
+		out.Body = x.tee
+	}
+}
+
+func (x *exchange) startMirror(original *http.Request, event Event) error {
+	p, b := x.proxy, event.Mirror
+	config, err := x.gateway.BackendTLS(b)
+	if err != nil {
+		return err
+	}
+	if event.Endpoint, err = p.pick(b, nil); err != nil {
+		return err
+	}
+	if !p.mirrors.take(b, p.config.MaxMirrors) {
+		return errTooManyMirrors
+	}
+
+	ctx, cancel := context.WithCancelCause(p.ctx)
+	m := &mirror{timeout: p.config.MirrorTimeout, cancel: cancel}
+	x.mirrors = append(x.mirrors, m)
+	out := original.Clone(ctx)
+	dropUpgrade(out.Header)
+	delete(out.Header, "Expect")
+	aim(out, event.Endpoint, config)
+	if original.Body != nil {
+		m.body = newMirrorBody(ctx, p.config.MaxReplayBytes, cancel)
+		out.Body = m.body
+	}
+	pool := x.poolFor(out, b, config)
+	p.activity.spawn(func() {
+		start := time.Now()
+		event.Attempts = 1
+		event.Status, event.Err = m.send(pool, out)
+		p.pools.release(pool)
+		p.mirrors.release(b)
+		p.report(&event, start)
+	})
+	return nil
+}
+
+func (m *mirror) send(transport http.RoundTripper, out *http.Request) (status int, err error) {
+	defer m.finish()
+	resp, err := transport.RoundTrip(out)
+	if err == nil {
+		status = resp.StatusCode
+		_, err = io.Copy(io.Discard, resp.Body)
+		resp.Body.Close()
+	}
+	if ctx := out.Context(); err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return status, err
+}
+
+func (m *mirror) finish() {
+	m.cancel(nil)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.done = true
+	if m.timer != nil {
+		m.timer.Stop()
+	}
+}
+
+// originalEnded starts the mirror's clock. No more of the body will come.
+func (m *mirror) originalEnded() {
+	if m.body != nil {
+		m.body.write(nil, errBodyCutShort)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if !m.done {
+		m.timer = time.AfterFunc(m.timeout, func() { m.cancel(errMirrorTimeout) })
+	}
+}
+
+// feedMirrors reads a short body that no backend took, so that mirrors get it
+// while the backend is down. The HTTP/1 server would wait for it anyway.
+func (x *exchange) feedMirrors() {
+	if x.tee == nil || x.body.started.Load() && !x.body.ended.Load() {
+		return
+	}
+	if n := x.r.ContentLength; n > 0 && n <= maxUnreadBody && x.r.Header["Expect"] == nil {
+		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(lingerTimeout))
+		_, _ = io.Copy(io.Discard, x.tee)
+		_ = http.NewResponseController(x.w).SetReadDeadline(time.Time{})
+	}
+}
+
+// mirrorSlots counts the mirrors in flight by backend, so that one backend that
+// hangs does not cost the others their copies.
+type mirrorSlots struct {
+	mu   sync.Mutex
+	used map[target.BackendRef]int
+}
+
+func (s *mirrorSlots) take(b *route.Backend, limit int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.used[b.Ref()] >= limit {
+		return false
+	}
+	if s.used == nil {
+		s.used = make(map[target.BackendRef]int)
+	}
+	s.used[b.Ref()]++
+	return true
+}
+
+func (s *mirrorSlots) release(b *route.Backend) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.used[b.Ref()]--; s.used[b.Ref()] == 0 {
+		delete(s.used, b.Ref())
+	}
+}

@@ -1,0 +1,96 @@
+package proxy
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"sync"
+)
+
+var (
+	errMirrorBehind = errors.New("the mirror fell too far behind the request's body")
+	errBodyCutShort = errors.New("the request ended before its body")
+)
+
+// A mirrorTee is a request's body that passes what is read on to mirrors.
+type mirrorTee struct {
+	src     io.Reader
+	mirrors []*mirror
+	length  int64 // -1 if unknown
+
+	mu   sync.Mutex // keeps the chunks in order
+	read int64
+}
+
+func (t *mirrorTee) Read(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	n, err := t.src.Read(p)
+	end := err
+	if t.read += int64(n); t.read == t.length {
+		end = io.EOF // the backend may answer before anyone reads on
+	}
+	for _, m := range t.mirrors {
+		m.body.write(p[:n], end)
+	}
+	return n, err
+}
+
+// Close leaves the body open, since mirrors may want it after the backend fails.
+func (t *mirrorTee) Close() error { return nil }
+
+// A mirrorBody is a pipe whose writer never waits. If its reader falls too far
+// behind, the mirror is given up.
+type mirrorBody struct {
+	limit  int64
+	giveUp context.CancelCauseFunc
+
+	mu      sync.Mutex
+	changed sync.Cond
+	buf     bytes.Buffer
+	err     error // follows buf
+}
+
+func newMirrorBody(ctx context.Context, limit int64, giveUp context.CancelCauseFunc) *mirrorBody {
+	b := &mirrorBody{limit: limit, giveUp: giveUp}
+	b.changed.L = &b.mu
+	context.AfterFunc(ctx, func() { b.Close() })
+	return b
+}
+
+// write adds p, and then ends the body if err is not nil.
+func (b *mirrorBody) write(p []byte, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer b.changed.Signal()
+	switch {
+	case b.err != nil:
+	case int64(b.buf.Len()+len(p)) > b.limit:
+		b.giveUp(errMirrorBehind)
+		b.buf, b.err = bytes.Buffer{}, errMirrorBehind
+	default:
+		b.buf.Write(p)
+		b.err = err
+	}
+}
+
+func (b *mirrorBody) Read(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for b.buf.Len() == 0 && b.err == nil {
+		b.changed.Wait()
+	}
+	if b.buf.Len() == 0 {
+		return 0, b.err
+	}
+	return b.buf.Read(p)
+}
+
+func (b *mirrorBody) Close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.buf, b.err = bytes.Buffer{}, io.ErrClosedPipe
+	b.changed.Signal()
+	return nil
+}

@@ -1,0 +1,139 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+var (
+	// ErrAssumed is wrapped by the error for a table that holds assumptions,
+	// such as an auth filter that was passed over.
+	ErrAssumed = errors.New("proxy: the table holds assumptions")
+
+	errShutDown   = errors.New("proxy: shut down")
+	errNoGateway  = errors.New("the table has no such Gateway")
+	errNoEndpoint = errors.New("the backend has no ready endpoint")
+)
+
+// A Proxy serves the Gateways of one table at a time. Its methods are safe for
+// concurrent use.
+type Proxy struct {
+	config   Config
+	table    atomic.Pointer[route.Table]
+	pools    pools
+	mirrors  mirrorSlots
+	activity *activity
+
+	// ctx is done once a shutdown has run out of time, or of work.
+	ctx   context.Context
+	abort context.CancelCauseFunc
+
+	mu    sync.Mutex
+	ports map[socket]*port // nil after Shutdown
+}
+
+// New returns a Proxy that has no table yet.
+func New(config Config) *Proxy {
+	p := &Proxy{config: config.withDefaults(), activity: newActivity(), ports: make(map[socket]*port)}
+	p.ctx, p.abort = context.WithCancelCause(context.Background())
+	p.pools = pools{dial: p.dial, idle: p.config.IdleTimeout, byKey: make(map[poolKey]*pool)}
+	return p
+}
+
+// Update makes table the one that decides, and then closes and opens ports to
+// suit it. Requests and connections in progress go on.
+//
+// A table with assumptions is refused with [ErrAssumed], and nothing changes.
+// Any other is in force when Update returns, even if some ports could not be
+// opened: the error then joins a [*ListenError] for each. Calling Update again,
+// also with the same table, tries those once more.
+func (p *Proxy) Update(table *route.Table) error {
+	if table == nil {
+		return errors.New("proxy: nil table")
+	}
+	if assumed := table.Assumptions(); len(assumed) > 0 {
+		return fmt.Errorf("%w (%d), such as: %s", ErrAssumed, len(assumed), assumed[0])
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ports == nil {
+		return errShutDown
+	}
+	p.table.Store(table)
+	p.pools.sweep()
+	return p.updatePorts(table)
+}
+
+// Handler returns the handler for the HTTP or HTTPS listeners on one port of a
+// Gateway, in whichever table is current. The server may listen elsewhere.
+// The handler answers 503 while there is no such Gateway, and after Shutdown.
+func (p *Proxy) Handler(namespace, name string, port int) http.Handler {
+	return &handler{p, api.Key{Group: api.GroupGateway, Kind: "Gateway", Namespace: namespace, Name: name}, port}
+}
+
+// Shutdown closes every port at once, and waits for the requests, mirrors and
+// connections in progress to end. If ctx is done first, it cuts them off and
+// returns ctx's error. The Proxy cannot be used again.
+func (p *Proxy) Shutdown(ctx context.Context) error {
+	p.mu.Lock()
+	for _, port := range p.ports {
+		port.close()
+	}
+	p.ports = nil
+	p.mu.Unlock()
+
+	defer p.pools.close()
+	defer p.abort(errShutDown)
+	ended := p.activity.drain()
+	select {
+	case <-ended:
+	case <-ctx.Done():
+	}
+	select {
+	case <-ended:
+		return nil
+	default:
+		return ctx.Err()
+	}
+}
+
+// gateway returns a Gateway of the current table, or nil.
+func (p *Proxy) gateway(key api.Key) *route.Gateway {
+	table := p.table.Load()
+	if table == nil {
+		return nil
+	}
+	return table.Gateway(key.Namespace, key.Name)
+}
+
+func (p *Proxy) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	return p.config.Dial(ctx, network, address)
+}
+
+// pick returns the address of a ready endpoint of b.
+func (p *Proxy) pick(b *route.Backend, tried []string) (string, error) {
+	address, ok := p.config.State.Pick(b, tried, p.config.Rand)
+	if !ok {
+		return "", fmt.Errorf("%s: %w", b.Ref(), errNoEndpoint)
+	}
+	return address, nil
+}
+
+// report passes on the event of something that began at start.
+func (p *Proxy) report(e *Event, start time.Time) {
+	if p.config.Observe != nil {
+		e.Duration = time.Since(start)
+		p.config.Observe(*e)
+	}
+}

@@ -1,0 +1,134 @@
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"strconv"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/retry"
+	"github.com/routekit/routekit/target"
+)
+
+func (x *exchange) modifyResponse(resp *http.Response) error {
+	x.Endpoint = resp.Request.URL.Host
+	if resp.StatusCode == http.StatusSwitchingProtocols {
+		return x.takeUpgrade(resp)
+	}
+	x.Status = resp.StatusCode
+	x.response = backendBody{resp.Body, x, resp}
+	resp.Body = &x.response
+	x.editResponse(resp.Header)
+	x.respondEarly(resp.Header)
+	noSniffing(x.w.Header())
+	return nil
+}
+
+// editResponse adds the filters' edits and the session to a backend's headers.
+func (x *exchange) editResponse(h http.Header) {
+	d := &x.Decision
+	d.ResponseEdits.Apply(h)
+	if d.SessionScope == nil {
+		return
+	}
+	session := d.Session
+	if session.Address != x.Endpoint { // there was none, or a retry moved it
+		session = target.Session{Backend: d.Backend.Ref(), Address: x.Endpoint}
+	} else if !session.Renew {
+		return
+	}
+	switch name, value, err := x.proxy.config.State.Sessions.Issue(d.SessionScope, &x.request, session); {
+	case err != nil:
+		x.Err = err
+	case name == "Set-Cookie":
+		h.Add(name, value)
+	default:
+		h.Set(name, value)
+	}
+}
+
+// noSniffing keeps net/http from guessing a Content-Type that nobody sent.
+func noSniffing(h http.Header) {
+	if _, ok := h["Content-Type"]; !ok {
+		h["Content-Type"] = nil
+	}
+}
+
+// A backendBody is a response's body on its way to the client.
+type backendBody struct {
+	io.ReadCloser
+	x    *exchange
+	resp *http.Response
+}
+
+func (b *backendBody) Read(p []byte) (int, error) {
+	x := b.x
+	n, err := b.ReadCloser.Read(p)
+	x.Sent += int64(n)
+	switch {
+	case err == nil:
+	case err == io.EOF:
+		x.GRPCStatus = cmp.Or(b.resp.Trailer.Get(grpcStatus), b.resp.Header.Get(grpcStatus))
+	case x.request.IsGRPC() && !isGRPCWeb(x.r.Header):
+		// A gRPC stream can still end with a status. Anything else is aborted.
+		x.Err = err
+		x.setGRPCStatus(http.TrailerPrefix, x.answerTo(err))
+		err = io.EOF
+	default:
+		x.Err = err
+	}
+	return n, err
+}
+
+func (x *exchange) handleError(_ http.ResponseWriter, _ *http.Request, err error) {
+	if x.upgraded != nil {
+		x.Err = x.relayUpgrade()
+		return
+	}
+	x.feedMirrors()
+	x.fail(err)
+}
+
+// fail answers a request that got no response from a backend.
+func (x *exchange) fail(err error) {
+	x.answer(x.answerTo(err))
+	if ctx := x.r.Context(); ctx.Err() != nil {
+		x.Status, x.Err = 0, context.Cause(ctx)
+	}
+}
+
+func (x *exchange) answerTo(err error) *filter.Answer {
+	status := http.StatusServiceUnavailable
+	switch {
+	case errors.Is(err, retry.ErrTimeout):
+		status = http.StatusGatewayTimeout
+	case x.body != nil && x.body.broken.Load():
+		status = http.StatusBadRequest
+	}
+	return &filter.Answer{Status: status, Err: err}
+}
+
+// answer sends the gateway's own response.
+func (x *exchange) answer(a *filter.Answer) {
+	x.Status, x.Err = a.Status, a.Err
+	h := x.w.Header()
+	maps.Copy(h, a.Header.Clone())
+	x.Decision.ResponseEdits.Apply(h)
+	x.respondEarly(h)
+	if x.request.IsGRPC() {
+		x.answerGRPC(a)
+		return
+	}
+	noSniffing(h)
+	delete(h, "Content-Length")
+	if a.Body != "" {
+		h.Set("Content-Length", strconv.Itoa(len(a.Body)))
+	}
+	x.w.WriteHeader(a.Status)
+	n, _ := io.WriteString(x.w, a.Body)
+	x.Sent = int64(n)
+}

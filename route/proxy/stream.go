@@ -1,0 +1,159 @@
+package proxy
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route"
+)
+
+// maxConnects bounds the endpoints that are tried for one connection.
+const maxConnects = 3
+
+var errNoRule = errors.New("no rule takes the connection")
+
+// serve takes over a connection that the site's port has accepted.
+func (s *site) serve(conn net.Conn) {
+	if s.protocol == "HTTP" {
+		s.web.serve(conn)
+		return
+	}
+	start := time.Now()
+	stop := context.AfterFunc(s.proxy.ctx, func() { conn.Close() })
+	defer stop()
+	c := stream{site: s, client: conn, Event: Event{Gateway: s.gateway, Port: s.port}}
+	// Behind the PROXY protocol, asking for an address waits for the header.
+	c.Conn = match.Conn{Protocol: s.protocol, Source: addrOf(conn.RemoteAddr()), Destination: addrOf(conn.LocalAddr())}
+
+	isWeb, err := c.route()
+	if err == nil && isWeb {
+		s.web.serve(c.client)
+		return
+	}
+	if c.Err = err; err == nil {
+		c.Err = c.forward()
+	}
+	conn.Close()
+	s.proxy.report(&c.Event, start)
+}
+
+// A stream is a TCP or TLS connection on its way to a backend, or to the web server.
+type stream struct {
+	Event
+	site   *site
+	client net.Conn
+}
+
+// route decides where the connection goes, and terminates TLS if need be.
+func (c *stream) route() (isWeb bool, err error) {
+	p := c.site.proxy
+	if c.Conn.Protocol == "TLS" {
+		_ = c.client.SetDeadline(time.Now().Add(p.config.HeaderTimeout))
+		defer func() { _ = c.client.SetDeadline(time.Time{}) }()
+		if c.Conn.SNI, c.client, err = match.ReadSNI(c.client); err != nil {
+			return false, err
+		}
+	}
+	g := p.gateway(c.Gateway)
+	if g == nil {
+		return false, errNoGateway
+	}
+	if l := g.Listener(c.Port, c.Conn.SNI); c.Conn.Protocol == "TLS" && l != nil && l.Protocol == "HTTPS" {
+		c.Decision.Listener = l
+		return true, c.terminate()
+	}
+	c.Decision = g.DecideConn(c.Port, &c.Conn, route.Env{Rand: p.config.Rand})
+	if err := refusal(&c.Decision); err != nil {
+		return false, err
+	}
+	if l := c.Decision.Listener; l.Protocol == "TLS" && !l.Passthrough {
+		return false, c.terminate()
+	}
+	return false, nil
+}
+
+func (c *stream) terminate() error {
+	if c.site.tls == nil {
+		return errNoRule // the port changed its protocol just now
+	}
+	conn := tls.Server(c.client, c.site.tls)
+	if err := conn.Handshake(); err != nil {
+		return fmt.Errorf("TLS handshake with the client: %w", err)
+	}
+	c.client = conn
+	return nil
+}
+
+func (c *stream) forward() error {
+	backend, err := c.connect()
+	if err != nil {
+		return err
+	}
+	p := c.site.proxy
+	c.Received, c.Sent, err = splice(p.ctx, c.client, backend, p.config.StreamIdleTimeout)
+	return err
+}
+
+// connect moves on from an endpoint that cannot be reached. That is always
+// safe, since none of the client's bytes has been sent.
+func (c *stream) connect() (conn net.Conn, err error) {
+	p := c.site.proxy
+	var tried []string
+	for len(tried) < maxConnects {
+		address, pickErr := p.pick(c.Decision.Backend, tried)
+		if pickErr != nil {
+			return nil, pickErr
+		}
+		if slices.Contains(tried, address) {
+			break
+		}
+		tried = append(tried, address)
+		c.Endpoint, c.Attempts = address, len(tried)
+		if conn, err = p.dialStream(address, c.Decision.TLS); err == nil {
+			break
+		}
+	}
+	return conn, err
+}
+
+func (p *Proxy) dialStream(address string, config *tls.Config) (net.Conn, error) {
+	conn, err := p.dial(p.ctx, "tcp", address)
+	if err != nil || config == nil {
+		return conn, err
+	}
+	ctx, cancel := context.WithTimeout(p.ctx, connectTimeout)
+	defer cancel()
+	secure := tls.Client(conn, config)
+	if err := secure.HandshakeContext(ctx); err != nil {
+		conn.Close()
+		return nil, fmt.Errorf("TLS handshake with %s: %w", address, err)
+	}
+	return secure, nil
+}
+
+// refusal returns why d refuses a connection, or nil if it does not.
+func refusal(d *route.Decision) error {
+	switch {
+	case d.Answer == nil:
+		return nil
+	case d.Answer.Err != nil:
+		return d.Answer.Err
+	}
+	return errNoRule
+}
+
+// addrOf returns the IP address in addr, or the zero Addr if it has none.
+func addrOf(addr net.Addr) netip.Addr {
+	if addr == nil {
+		return netip.Addr{}
+	}
+	parsed, _ := netip.ParseAddrPort(addr.String())
+	return parsed.Addr().Unmap()
+}
