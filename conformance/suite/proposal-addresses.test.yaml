@@ -181,7 +181,7 @@ tests:
   expect: {refused: true}
 - name: a rule without matches takes the rest
   connection: {protocol: TCP, port: 7002, source: "2001:db8::1", destination: "192.0.2.2"}
-  expect: {records: {}}
+  expect: {backend: "default/none:80"}
 - name: a destination beats an empty list
   connection: {protocol: TCP, port: 7002, source: "2001:db8::1", destination: "192.0.2.1"}
   expect: {backend: "default/destination:80"}

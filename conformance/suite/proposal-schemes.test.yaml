@@ -54,7 +54,7 @@ tests:
   expect: {backend: "default/scheme:80"}
 - name: a rule for the other scheme gives way
   request: {url: "http://example.com/rank"}
-  expect: {records: {}}
+  expect: {backend: "default/none:80"}
 - name: a cookie beats a scheme
   request: {url: "https://example.com/rank", headers: {Cookie: "a=1"}}
   expect: {backend: "default/cookie:80"}
