@@ -41,10 +41,7 @@ func (f *Finder) Find(d *Domain, in, out []*Set) (string, Verdict) {
 	if slices.ContainsFunc(in, func(s *Set) bool { return slices.ContainsFunc(out, s.Equal) }) {
 		return "", None
 	}
-	fits := func(v string) bool {
-		return !slices.ContainsFunc(in, func(s *Set) bool { return !s.Has(v) }) &&
-			!slices.ContainsFunc(out, func(s *Set) bool { return s.Has(v) })
-	}
+	fits := func(v string) bool { return Fits(v, in, out) }
 	if i := slices.IndexFunc(in, is(list)); i >= 0 {
 		return first(slices.Values(in[i].values), fits)
 	}
@@ -68,6 +65,12 @@ func (f *Finder) Find(d *Domain, in, out []*Set) (string, Verdict) {
 		return v, Found
 	}
 	return "", Undecided
+}
+
+// Fits reports whether v is in all of in, and in none of out.
+func Fits(v string, in, out []*Set) bool {
+	return !slices.ContainsFunc(in, func(s *Set) bool { return !s.Has(v) }) &&
+		!slices.ContainsFunc(out, func(s *Set) bool { return s.Has(v) })
 }
 
 func is(k kind) func(*Set) bool { return func(s *Set) bool { return s.kind == k } }

@@ -1,0 +1,144 @@
+package analyze
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/retry"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/target"
+)
+
+// An action is what an entry does with the traffic that it wins.
+type action struct {
+	visible
+	filters []api.Filter // the rule's and its backends', as written
+
+	timeouts *retry.Timeouts
+	retry    *retry.Policy
+	session  *target.SessionPersistence
+}
+
+// visible is all that an outcome depends on, but for mirrors.
+type visible struct {
+	broken, forcesHTTPS bool
+	compiled            []filter.Filter
+	backends            []backendAction
+	prefix              string // the one that matched, if a filter replaces it
+}
+
+type backendAction struct {
+	ref         target.BackendRef
+	weight      int
+	failing     bool
+	compiled    []filter.Filter
+	overTLSName string // "" for plain text
+}
+
+// newAction returns nil for a nil entry.
+func newAction(s *site, l *route.Listener, e *entry) *action {
+	if e == nil {
+		return nil
+	}
+	rule := e.Value
+	a := &action{visible: visible{broken: rule.Err() != nil, forcesHTTPS: l.ForcesHTTPS(rule.Route), compiled: rule.Filters()}}
+	for i := range rule.Backends {
+		b := &rule.Backends[i]
+		ba := backendAction{ref: b.Ref(), weight: b.Weight(), failing: b.Err() != nil, compiled: b.Filters()}
+		if config, err := s.BackendTLS(b); err != nil && !l.Passthrough {
+			ba.failing = true
+		} else if config != nil && !l.Passthrough {
+			ba.overTLSName = config.ServerName
+		}
+		a.backends = append(a.backends, ba)
+	}
+	a.readSpec(rule)
+	if slices.ContainsFunc(a.filters, replacesPrefix) {
+		a.prefix = e.Pattern.Prefix()
+	}
+	return a
+}
+
+func (a *action) readSpec(rule *route.Rule) {
+	var backends []api.BackendRef
+	switch r := rule.Route.Object.(type) {
+	case *api.HTTPRoute:
+		if len(r.Spec.Rules) > 0 {
+			spec := &r.Spec.Rules[rule.Index]
+			a.filters, backends, a.timeouts, a.retry, a.session = spec.Filters, spec.BackendRefs, spec.Timeouts, spec.Retry, spec.SessionPersistence
+		}
+	case *api.GRPCRoute:
+		spec := &r.Spec.Rules[rule.Index]
+		a.filters, backends, a.timeouts, a.retry, a.session = spec.Filters, spec.BackendRefs, spec.Timeouts, spec.Retry, spec.SessionPersistence
+	}
+	a.filters = slices.Clip(a.filters)
+	for _, b := range backends {
+		a.filters = append(a.filters, b.Filters...)
+	}
+}
+
+func pathModifier(f api.Filter) *filter.PathModifier {
+	switch {
+	case f.RequestRedirect != nil:
+		return f.RequestRedirect.Path
+	case f.URLRewrite != nil:
+		return f.URLRewrite.Path
+	}
+	return nil
+}
+
+func replacesPrefix(f api.Filter) bool {
+	m := pathModifier(f)
+	return m != nil && m.Type == filter.ReplacePrefixMatch
+}
+
+// mirrors reports whether only an outcome can tell what a does, since a rule
+// does not say which of its mirrors resolve.
+func (a *action) mirrors() bool {
+	return slices.ContainsFunc(a.filters, func(f api.Filter) bool { return f.RequestMirror != nil })
+}
+
+// unseen names what differs between two actions although an outcome, which has
+// no clock, no auth server and an empty response, may not show it.
+func (a *action) unseen(b *action) (what []string) {
+	note := func(name string, x, y any) {
+		if !reflect.DeepEqual(x, y) {
+			what = append(what, name)
+		}
+	}
+	note("timeouts", a.timeouts, b.timeouts)
+	note("retry", a.retry, b.retry)
+	note("sessionPersistence", a.session, b.session)
+	for _, filterType := range []string{"ExternalAuth", "ExtensionRef", "ResponseHeaderModifier"} {
+		note(filterType, a.unseenFilters(filterType), b.unseenFilters(filterType))
+	}
+	for _, x := range a.backends {
+		if slices.ContainsFunc(b.backends, func(y backendAction) bool { return x.ref == y.ref && x.overTLSName != y.overTLSName }) {
+			return append(what, "backend TLS")
+		}
+	}
+	return what
+}
+
+func (a *action) unseenFilters(filterType string) (filters []api.Filter) {
+	for _, f := range a.filters {
+		if f.Type != filterType || f.ExtensionRef != nil && f.ExtensionRef.Kind == "DirectResponse" {
+			continue
+		}
+		if m := f.ResponseHeaderModifier; m != nil {
+			// What it adds is seen. That it drops a backend's header is not.
+			dropped := slices.Clone(m.Remove)
+			for _, p := range m.Set {
+				dropped = append(dropped, p.Name)
+			}
+			if slices.Sort(dropped); len(dropped) == 0 {
+				continue
+			}
+			f.ResponseHeaderModifier = &filter.HeaderModifier{Remove: dropped}
+		}
+		filters = append(filters, f)
+	}
+	return filters
+}

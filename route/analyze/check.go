@@ -1,0 +1,84 @@
+package analyze
+
+import (
+	"fmt"
+
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+// Check returns warnings about a table, in a stable order.
+//
+// [api.CodeShadowed] is for a rule that wins on none of its listeners. The
+// message names the rules, or the listeners, that between them take its traffic.
+//
+// [api.CodeRedirectLoop] is for redirects that never end, and the message has
+// the requests. A redirect to another host is followed only if a listener or a
+// route names that host.
+func Check(table *route.Table) api.Problems {
+	c := checker{solver: newSolver(), names: map[*site]hostnames{}}
+	for _, g := range table.Gateways() {
+		names := hostnames{}
+		s := newSite(g, names)
+		c.sites, c.names[s] = append(c.sites, s), names
+	}
+	return append(c.shadowed(table), c.loops()...)
+}
+
+type checker struct {
+	*solver
+	sites []*site
+	names map[*site]hostnames
+}
+
+func warning(code api.Code, rule *route.Rule, format string, args ...any) api.Problem {
+	source := &rule.Route.Object.Meta().Source
+	return api.Problem{
+		Severity: api.SeverityWarning, Code: code, Message: fmt.Sprintf(format, args...),
+		Object: rule.Route.Key.String(), Rule: new(rule.Index), File: source.File, Line: source.RuleLine(rule.Index),
+	}
+}
+
+// ruleName returns text such as "HTTPRoute/default/shop rule 0".
+func ruleName(rule *route.Rule) string {
+	return fmt.Sprintf("%s rule %d", rule.Route.Key, rule.Index)
+}
+
+// A section is the part of a Gateway that a parentRef names. The zero section
+// is all of it.
+type section struct {
+	name string
+	port int
+}
+
+// guessedSections returns the sections of an assumed Gateway that r names and
+// that are not known to be there. The table puts such a route wherever it may
+// be, so what it meets there proves nothing.
+func (s *site) guessedSections(r *route.Route) []section {
+	if !s.Assumed {
+		return nil
+	}
+	var sections []section
+	for _, p := range r.Parents() {
+		if p.Gateway != s.Key {
+			continue
+		}
+		ref := section{p.Ref.SectionName, p.Ref.Port}
+		if ref == (section{}) {
+			return nil
+		}
+		if !s.hasSection(ref) {
+			sections = append(sections, ref)
+		}
+	}
+	return sections
+}
+
+func (s *site) hasSection(ref section) bool {
+	for l := range s.rankings {
+		if l != nil && (ref.port == l.Port || ref.port == 0 && ref.name == l.Name) {
+			return true
+		}
+	}
+	return false
+}

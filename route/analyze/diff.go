@@ -1,0 +1,207 @@
+package analyze
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+// A Report is what [Diff] found.
+type Report struct {
+	// Changes are grouped: by Gateway, then by the routes that take the
+	// traffic before and after, then by their rules.
+	Changes   []Change    `json:"changes"`
+	Undecided []Undecided `json:"undecided,omitempty"`
+}
+
+// A Change is a request or a connection that fares differently in two tables.
+// It stands for all the traffic that goes from one match to another.
+type Change struct {
+	Request    *Request      `json:"request,omitempty"`
+	Connection *Connection   `json:"connection,omitempty"`
+	Old        route.Outcome `json:"old"`
+	New        route.Outcome `json:"new"`
+
+	// Fields names what differs, such as "split" or "forwarded.headers.x-tier".
+	Fields []string `json:"fields"`
+}
+
+// Undecided is a rule whose traffic may change in ways that no [Change] shows.
+type Undecided struct {
+	Route  string `json:"route"` // "Kind/namespace/name"
+	Rule   int    `json:"rule"`
+	Reason string `json:"reason"`
+}
+
+// Diff returns the traffic whose outcome differs between two tables, for the
+// client or for a backend. That another listener or rule does the same thing is
+// no change. Gateways are paired by namespace and name, and one that a table
+// lacks serves nothing there.
+//
+// For each pair of matches that some traffic moves between, Diff looks for a
+// witness, and for more if filters act only on certain requests. Where it can
+// neither find one nor prove that there is none, the rule is Undecided. So is
+// one that changes what an outcome does not show, such as its timeouts.
+func Diff(before, after *route.Table) Report {
+	keys := map[api.Key]bool{}
+	for _, g := range slices.Concat(before.Gateways(), after.Gateways()) {
+		keys[g.Key] = true
+	}
+	report := Report{Changes: []Change{}}
+	solver := newSolver()
+	for _, key := range slices.SortedFunc(maps.Keys(keys), api.Key.Compare) {
+		d := &differ{solver: solver, gateway: key.Namespace + "/" + key.Name, names: hostnames{}, undecided: map[Undecided]bool{}}
+		for i, table := range []*route.Table{before, after} {
+			d.sites[i] = newSite(cmp.Or(table.Gateway(key.Namespace, key.Name), &route.Gateway{}), d.names)
+		}
+		d.run()
+		report.Changes = append(report.Changes, grouped(d.changes)...)
+		report.Undecided = slices.AppendSeq(report.Undecided, maps.Keys(d.undecided))
+	}
+	slices.SortFunc(report.Undecided, func(a, b Undecided) int {
+		return cmp.Or(cmp.Compare(a.Route, b.Route), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Reason, b.Reason))
+	})
+	report.Undecided = slices.Compact(report.Undecided)
+	return report
+}
+
+// grouped sorts one Gateway's changes, and drops repeats.
+func grouped(changes []*Change) []Change {
+	index := func(o *route.Outcome) int {
+		if o.Rule == nil {
+			return -1
+		}
+		return *o.Rule
+	}
+	slices.SortStableFunc(changes, func(a, b *Change) int {
+		return cmp.Or(
+			cmp.Compare(cmp.Or(a.Old.Route, a.New.Route), cmp.Or(b.Old.Route, b.New.Route)),
+			cmp.Compare(a.Old.Route, b.Old.Route), cmp.Compare(a.New.Route, b.New.Route),
+			cmp.Compare(index(&a.Old), index(&b.Old)), cmp.Compare(index(&a.New), index(&b.New)),
+			cmp.Compare(a.url(), b.url()),
+		)
+	})
+	result := make([]Change, 0, len(changes))
+	for i, c := range changes {
+		if i == 0 || c.url() != changes[i-1].url() || !reflect.DeepEqual(c, changes[i-1]) {
+			result = append(result, *c)
+		}
+	}
+	return result
+}
+
+func (c *Change) url() string {
+	if c.Request == nil {
+		return c.Connection.SNI
+	}
+	return c.Request.URL
+}
+
+// A differ compares two versions of one Gateway. Arrays of two are old, then new.
+type differ struct {
+	*solver
+	gateway string
+	sites   [2]*site
+	names   hostnames
+
+	changes   []*Change
+	undecided map[Undecided]bool
+}
+
+func (d *differ) giveUp(e *entry, reason string) {
+	d.undecided[Undecided{e.Value.Route.Key.String(), e.Rule, reason}] = true
+}
+
+// A channel is one protocol on one port.
+type channel struct {
+	port     int
+	protocol string
+}
+
+func (d *differ) run() {
+	channels := map[channel]bool{}
+	portHostnames := map[int]map[string]string{}
+	for _, l := range slices.Concat(d.sites[0].Listeners(), d.sites[1].Listeners()) {
+		channels[channel{l.Port, l.Protocol}] = true
+		if portHostnames[l.Port] == nil {
+			portHostnames[l.Port] = map[string]string{"": ""}
+		}
+		portHostnames[l.Port][l.Hostname] = l.Hostname
+	}
+	for _, ch := range slices.SortedFunc(maps.Keys(channels), func(a, b channel) int {
+		return cmp.Or(cmp.Compare(a.port, b.port), cmp.Compare(a.protocol, b.protocol))
+	}) {
+		hostnames := slices.Sorted(maps.Keys(portHostnames[ch.port]))
+		if !hasHosts(ch.protocol) {
+			hostnames = hostnames[:1]
+		}
+		regions := match.NewHosts(portHostnames[ch.port])
+		for _, hostname := range hostnames {
+			d.newRegion(ch, hostname, &regions).compare()
+		}
+		if ch.protocol == "HTTPS" {
+			d.compareMisdirected(ch.port, hostnames)
+		}
+	}
+}
+
+// compareMisdirected finds requests whose Host and SNI pick one listener in one
+// table and two in the other, as on a connection that a browser reuses.
+func (d *differ) compareMisdirected(port int, hostnames []string) {
+	hosts := make([]string, len(hostnames))
+	for i, hostname := range hostnames {
+		hosts[i] = d.names.example(hostname)
+	}
+	misdirected := func(s *site, host, sni string) bool {
+		l := s.Listener(port, host)
+		return l != nil && l.Protocol != "HTTP" && l != s.Listener(port, sni)
+	}
+	try := func(host, sni string) bool {
+		if misdirected(d.sites[0], host, sni) == misdirected(d.sites[1], host, sni) {
+			return false
+		}
+		req := requestOn(port, host, point{{scheme, "https"}, {method, "GET"}, {path, "/"}})
+		req.SNI = sni
+		c := d.tryRequest(port, &req, "")
+		if c != nil {
+			d.changes = append(d.changes, c)
+		}
+		return c != nil
+	}
+	for _, host := range hosts {
+		before, after := d.sites[0].Listener(port, host), d.sites[1].Listener(port, host)
+		if before == after || before != nil && after != nil && before.Hostname == after.Hostname && before.Protocol == after.Protocol {
+			continue
+		}
+		_ = slices.ContainsFunc(hosts, func(sni string) bool { return try(host, sni) })
+		_ = slices.ContainsFunc(hosts, func(other string) bool { return try(other, host) })
+	}
+}
+
+// tryRequest runs a request through both tables, and returns nil if it fares alike.
+func (d *differ) tryRequest(port int, req *match.Request, via string) *Change {
+	before, err := d.sites[0].Outcome(port, req, via)
+	after, err2 := d.sites[1].Outcome(port, req, via)
+	if err != nil || err2 != nil { // via is not a backend of both
+		return nil
+	}
+	fields := differences(&before, &after)
+	if fields == nil {
+		return nil
+	}
+	return &Change{Request: newRequest(d.gateway, port, req, via), Old: before, New: after, Fields: fields}
+}
+
+func (d *differ) tryConn(port int, conn *match.Conn) *Change {
+	before, after := d.sites[0].ConnOutcome(port, conn), d.sites[1].ConnOutcome(port, conn)
+	fields := differences(&before, &after)
+	if fields == nil {
+		return nil
+	}
+	return &Change{Connection: newConnection(d.gateway, port, conn), Old: before, New: after, Fields: fields}
+}

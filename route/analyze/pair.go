@@ -1,0 +1,137 @@
+package analyze
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/analyze/internal/value"
+)
+
+// A trial looks for the changes in the traffic of one pair.
+type trial struct {
+	*region
+	pair    pair
+	actions [2]*action
+	search  *search
+	shown   map[string]bool // fields that have a witness, after the backend that they are for
+}
+
+func (r *region) comparePair(p pair) {
+	if r.tried[p] {
+		return
+	}
+	r.tried[p] = true
+	t := trial{region: r, pair: p}
+	for side, e := range p {
+		t.actions[side] = newAction(r.sites[side], r.listeners[side], e)
+	}
+	var unseen []string
+	if a, b := t.actions[0], t.actions[1]; a != nil && b != nil {
+		unseen = a.unseen(b)
+		if unseen == nil && reflect.DeepEqual(&a.visible, &b.visible) && !a.mirrors() && !b.mirrors() {
+			return
+		}
+	}
+	if t.search = r.searchFor(p); t.search == nil {
+		return
+	}
+
+	subject := cmp.Or(p[1], p[0])
+	base, verdict := t.search.run()
+	switch {
+	case verdict == value.None:
+		return
+	case verdict == value.Undecided:
+		r.giveUp(subject, "its conditions and those of its rivals are too involved to compare")
+		return
+	case !carriesRequests(r.protocol):
+		conn := base.conn(r.protocol, t.search.host)
+		t.record(r.tryConn(r.port, &conn), "")
+	case !t.tryRequests(base):
+		r.giveUp(subject, "whether it takes a request depends on an extension, or on a listener whose protocol changes")
+	}
+	// Traffic that moves to another route has a witness, which says enough.
+	if unseen != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
+		r.giveUp(subject, "it changes what an outcome does not show: "+strings.Join(unseen, ", "))
+	}
+}
+
+// record keeps a change if it shows something that the pair's others do not.
+func (t *trial) record(c *Change, via string) {
+	if c == nil {
+		return
+	}
+	if t.shown == nil {
+		t.shown = map[string]bool{}
+	}
+	before := len(t.shown)
+	for _, field := range c.Fields {
+		if via == "" || strings.HasPrefix(field, "forwarded") || strings.HasPrefix(field, "response") {
+			t.shown[via+field] = true
+		}
+	}
+	if len(t.shown) > before {
+		t.changes = append(t.changes, c)
+	}
+}
+
+// tryRequests reports whether any request reached the pair in the real tables.
+func (t *trial) tryRequests(base point) bool {
+	wishes := t.search.wishes
+	base, reached := t.realize(base)
+	t.try(requestOn(t.port, t.search.host, base))
+	if !reached || t.actions[0] == nil || t.actions[1] == nil {
+		return reached
+	}
+	for _, v := range variants(base, slices.Concat(t.actions[0].filters, t.actions[1].filters)) {
+		t.search.wishes = slices.Concat(v.wishes, wishes, base)
+		if p, verdict := t.search.run(); verdict == value.Found {
+			req := requestOn(t.port, t.search.host, p)
+			if v.edit != nil {
+				v.edit(&req, t.port)
+			}
+			t.try(req)
+		}
+	}
+	return true
+}
+
+// try runs one request, and again for each backend with filters of its own.
+func (t *trial) try(req match.Request) {
+	heaviest := t.tryRequest(t.port, &req, "")
+	t.record(heaviest, "")
+	for _, via := range t.filteredBackends() {
+		c := t.tryRequest(t.port, &req, via)
+		if c != nil && (heaviest == nil || differences(&c.Old, &heaviest.Old) != nil || differences(&c.New, &heaviest.New) != nil) {
+			t.record(c, via)
+		}
+	}
+}
+
+func (t *trial) filteredBackends() (names []string) {
+	for _, a := range t.actions {
+		if a == nil {
+			return nil
+		}
+		for _, b := range a.backends {
+			if len(b.compiled) > 0 && !slices.Contains(names, b.ref.String()) {
+				names = append(names, b.ref.String())
+			}
+		}
+	}
+	return names
+}
+
+// reaches reports whether the real tables give p to the pair's rules.
+func (t *trial) reaches(p point) bool {
+	req := requestOn(t.port, t.search.host, p)
+	for side, e := range t.pair {
+		if rule := t.sites[side].Match(t.port, &req); e == nil && rule != nil || e != nil && rule != e.Value {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,88 @@
+package analyze
+
+import (
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/match"
+)
+
+// A point is a request or a connection, less its host: the attributes that
+// are present. It is never changed in place.
+type point []setting
+
+type setting struct {
+	attribute
+	value string
+}
+
+func (p point) get(a attribute) (string, bool) {
+	for _, s := range p {
+		if s.attribute == a {
+			return s.value, true
+		}
+	}
+	return "", false
+}
+
+func (p point) without(a attribute) point {
+	return slices.DeleteFunc(append(make(point, 0, len(p)+1), p...), func(s setting) bool { return s.attribute == a })
+}
+
+func (p point) with(a attribute, value string) point {
+	return append(p.without(a), setting{a, value})
+}
+
+func (p point) meets(c condition) bool {
+	v, ok := p.get(c.attribute)
+	return ok && c.set.Has(v)
+}
+
+func (p point) request(host string) match.Request {
+	req := match.Request{Host: host}
+	var query, cookies []string
+	headers := match.HTTPHeader{}
+	for _, s := range p {
+		switch s.part {
+		case inPath:
+			req.Path = s.value
+		case inMethod:
+			req.Method = s.value
+		case inScheme:
+			req.Scheme = s.value
+		case inSource:
+			req.RemoteAddr = s.value
+		case inQuery:
+			query = append(query, url.QueryEscape(s.name)+"="+url.QueryEscape(s.value))
+		case inCookie:
+			cookies = append(cookies, s.name+"="+s.value)
+		case inHeader:
+			if s.name == "Host" {
+				req.Host = s.value
+			} else {
+				headers[s.name] = []string{s.value}
+			}
+		}
+	}
+	if cookies != nil {
+		headers["Cookie"] = []string{strings.Join(slices.Concat(headers["Cookie"], cookies), "; ")}
+	}
+	if req.Scheme == "https" {
+		req.SNI = match.NormalizeHost(req.Host)
+	}
+	req.Query, req.Header = strings.Join(query, "&"), headers
+	return req
+}
+
+func (p point) conn(protocol, host string) match.Conn {
+	conn := match.Conn{Protocol: protocol, SNI: host}
+	if v, ok := p.get(source); ok {
+		conn.Source, _ = netip.ParseAddr(v)
+	}
+	if v, ok := p.get(destination); ok {
+		conn.Destination, _ = netip.ParseAddr(v)
+	}
+	return conn
+}

@@ -1,0 +1,158 @@
+package analyze
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/analyze/internal/value"
+	"github.com/routekit/routekit/route/api"
+)
+
+// A standing is what is known of a rule so far.
+type standing struct {
+	mayWin bool
+	losses []loss
+}
+
+// A loss is to an entry, or to a more specific listener.
+type loss struct {
+	entry    *entry
+	by       match.Criterion
+	listener *route.Listener
+}
+
+func (c *checker) shadowed(table *route.Table) api.Problems {
+	standings := map[*route.Rule]standing{}
+	for _, s := range c.sites {
+		for _, l := range s.Listeners() {
+			for _, r := range s.contests(l) {
+				c.hold(s, l, r, standings)
+			}
+		}
+	}
+	var problems api.Problems
+	for _, r := range table.Routes() {
+		for i := range r.Rules {
+			rule := &r.Rules[i]
+			if st := standings[rule]; !st.mayWin && len(st.losses) > 0 {
+				problems = append(problems, warning(api.CodeShadowed, rule,
+					"rule %d can never win: all its traffic goes to %s", i, describeLosses(st.losses)))
+			}
+		}
+	}
+	return problems
+}
+
+// contests returns the groups of a listener's entries that are sure to meet.
+func (s *site) contests(l *route.Listener) []*ranking {
+	all := s.rankings[l]
+	guessed := map[*route.Route][]section{}
+	sections := map[section]bool{}
+	for _, e := range all.entries {
+		if _, ok := guessed[e.Value.Route]; s.Assumed && !ok {
+			guessed[e.Value.Route] = s.guessedSections(e.Value.Route)
+			for _, section := range guessed[e.Value.Route] {
+				sections[section] = true
+			}
+		}
+	}
+	if len(sections) == 0 {
+		return []*ranking{all}
+	}
+	var contests []*ranking
+	bySection := func(a, b section) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.port, b.port)) }
+	for _, section := range append(slices.SortedFunc(maps.Keys(sections), bySection), section{}) {
+		contests = append(contests, &ranking{entries: slices.DeleteFunc(slices.Clone(all.entries), func(e *entry) bool {
+			own := guessed[e.Value.Route]
+			return own != nil && !slices.Contains(own, section)
+		})})
+	}
+	return contests
+}
+
+// hold updates the standing of each rule in a ranking.
+func (c *checker) hold(s *site, l *route.Listener, r *ranking, standings map[*route.Rule]standing) {
+	var originals map[signature]*entry
+	for _, e := range r.entries {
+		st := standings[e.Value]
+		if st.mayWin {
+			continue
+		}
+		search := c.searchFor(s, l, r, e)
+		if other := s.Listener(l.Port, search.host); hasHosts(l.Protocol) && other != l {
+			st.losses = append(st.losses, loss{listener: other})
+			standings[e.Value] = st
+			continue
+		}
+		_, verdict := search.run()
+		if verdict != value.Found && (verdict != value.None || len(search.blockers) == 0) {
+			// A copy loses to its original, whatever they match.
+			if originals == nil {
+				originals = r.originals()
+			}
+			if original := originals[e.signature()]; original != e {
+				verdict, search.blockers = value.None, []*entry{original}
+			}
+		}
+		st.mayWin = verdict != value.None
+		for _, b := range search.blockers {
+			if b.Value != e.Value {
+				st.losses = append(st.losses, loss{entry: b, by: b.decides(e)})
+			}
+		}
+		standings[e.Value] = st
+	}
+}
+
+func (c *checker) searchFor(s *site, l *route.Listener, r *ranking, e *entry) *search {
+	hostname, _ := match.IntersectHosts(e.Host, l.Hostname)
+	return &search{solver: c.solver, protocol: l.Protocol, hostname: hostname, host: c.names[s].example(hostname), goals: []goal{{r, e}}}
+}
+
+// originals returns the first entry with each signature. The others never win.
+func (r *ranking) originals() map[signature]*entry {
+	first := make(map[signature]*entry, len(r.entries))
+	for _, e := range slices.Backward(r.entries) {
+		first[e.signature()] = e
+	}
+	return first
+}
+
+func describeLosses(losses []loss) string {
+	const most = 5
+	var texts []string
+	seen := map[string]bool{}
+	for _, l := range losses {
+		if name, detail := l.describe(); !seen[name] {
+			seen[name] = true
+			texts = append(texts, name+" ("+detail+")")
+		}
+	}
+	if len(texts) > most {
+		texts = append(texts[:most-1], fmt.Sprintf("%d more", len(texts)-most+1))
+	}
+	if n := len(texts) - 1; n > 0 {
+		return strings.Join(texts[:n], ", ") + " and " + texts[n]
+	}
+	return texts[0]
+}
+
+func (l loss) describe() (name, detail string) {
+	if l.entry == nil {
+		return fmt.Sprintf("listener %s of %s", l.listener.Name, l.listener.Parent), "more specific, with hostname " + l.listener.Hostname
+	}
+	rule := l.entry.Value
+	detail = "wins by " + string(l.by)
+	if l.by == match.ByRule {
+		detail = "comes first"
+	}
+	if source := &rule.Route.Object.Meta().Source; source.File != "" {
+		detail = fmt.Sprintf("%s:%d, %s", source.File, source.RuleLine(rule.Index), detail)
+	}
+	return ruleName(rule), detail
+}

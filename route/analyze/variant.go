@@ -1,0 +1,111 @@
+package analyze
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/api"
+)
+
+// A variant is a request on which a filter may act as it does not on the barest.
+type variant struct {
+	wishes point
+	edit   func(req *match.Request, port int) // leaves the winners as they are
+}
+
+// variants returns those that the filters call for.
+func variants(base point, filters []api.Filter) []variant {
+	var edited point
+	var paths, hosts bool
+	var origins []string
+	for _, f := range filters {
+		edited = append(edited, editedFields(f)...)
+		paths = paths || pathModifier(f) != nil
+		hosts = hosts || f.URLRewrite != nil || f.RequestRedirect != nil || f.RequestHeaderModifier != nil
+		if f.CORS != nil {
+			origins = append(append(origins, f.CORS.AllowOrigins...), "http://other.invalid:1")
+		}
+	}
+	var all []variant
+	if paths {
+		all = append(all, variant{wishes: point{deeper(base), {attribute{inQuery, "q"}, "1"}}})
+	}
+	if edited != nil {
+		all = append(all, variant{wishes: edited}, variant{wishes: edited, edit: repeatQuery})
+	}
+	slices.Sort(origins)
+	for _, pattern := range slices.Compact(origins) {
+		origin := setting{header("Origin"), exampleOrigin(pattern)}
+		all = append(all,
+			variant{wishes: point{origin}},
+			variant{wishes: point{origin}, edit: preflight},
+			variant{wishes: point{origin, {method, http.MethodPatch}}, edit: preflight}, // tells "*" from a list of one
+		)
+	}
+	if hosts {
+		all = append(all, variant{edit: respellHost})
+	}
+	return all
+}
+
+// editedFields returns the request headers and parameters that f names, so that
+// there is something to replace or remove.
+func editedFields(f api.Filter) (fields point) {
+	add := func(in part, set, add []filter.Pair, remove []string) {
+		names := slices.Clone(remove)
+		for _, p := range slices.Concat(set, add) {
+			names = append(names, p.Name)
+		}
+		for _, name := range names {
+			if in == inHeader {
+				name = http.CanonicalHeaderKey(name)
+			}
+			if a := (attribute{in, name}); a != header("Host") {
+				fields = append(fields, setting{a, "from-client"})
+			}
+		}
+	}
+	if m := f.RequestHeaderModifier; m != nil {
+		add(inHeader, m.Set, m.Add, m.Remove)
+	}
+	if m := f.QueryParamModifier; m != nil {
+		add(inQuery, m.Set, m.Add, m.Remove)
+	}
+	return fields
+}
+
+func exampleOrigin(pattern string) string {
+	switch {
+	case pattern == "*":
+		return "https://any.invalid"
+	case strings.Contains(pattern, "*."):
+		return strings.Replace(pattern, "*", "any", 1)
+	}
+	return strings.Replace(pattern, "*", "any.invalid", 1)
+}
+
+// repeatQuery sends each parameter twice. Only the first counts in a match.
+func repeatQuery(req *match.Request, _ int) {
+	query := req.Query
+	for name := range req.QueryParams() {
+		query += "&" + url.QueryEscape(name) + "=again"
+	}
+	req.Query = query
+}
+
+// preflight asks whether req may be sent.
+func preflight(req *match.Request, _ int) {
+	setHeader(req, "Access-Control-Request-Method", req.Method)
+	setHeader(req, "Access-Control-Request-Headers", "x-any")
+	req.Method = http.MethodOptions
+}
+
+// respellHost tells a filter that sets the host from one that leaves it alone.
+func respellHost(req *match.Request, port int) {
+	req.Host = strings.ToUpper(match.NormalizeHost(req.Host)) + ":" + strconv.Itoa(port)
+}
