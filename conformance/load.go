@@ -1,12 +1,16 @@
 package conformance
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/routekit/routekit/conformance/internal/bundle"
 	"github.com/routekit/routekit/conformance/internal/strictyaml"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
 )
 
 // A Load replaces all that a [Driver] has loaded.
@@ -15,6 +19,27 @@ type Load struct {
 	Strict    bool   `json:"strict"`    // assume nothing that is missing
 
 	origin *origin // nil unless Manifests came from a test file
+}
+
+// Objects reads the manifests with a loader, and returns what its Load would.
+// If they are still as a test file gave them, objects and problems have the
+// files and lines at which they were written.
+func (l *Load) Objects(loader route.Loader) ([]api.Object, error) {
+	o := l.origin
+	switch {
+	case o == nil || o.text.String() != l.Manifests:
+		return loader.Parse("manifests", []byte(l.Manifests))
+	case o.inline == nil && o.held == nil:
+		return loader.Load(o.paths...)
+	case o.onDisk: // in one call, which finds an object that is there twice
+		return loader.Load(append(slices.Clone(o.paths), o.file)...)
+	}
+	objects, err := loader.Load(o.paths...)
+	for _, file := range append(slices.Clone(o.held), heldFile{o.file, o.inline}) {
+		more, moreErr := loader.Parse(file.name, file.data)
+		objects, err = append(objects, more...), cmp.Or(err, moreErr)
+	}
+	return objects, err
 }
 
 // An origin is where a test file keeps its manifests.
@@ -55,6 +80,9 @@ func (o *origin) addManifests(name string) error {
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(filepath.Dir(o.file), name)
+	}
+	if name == "-" { // a file here, but standard input to a loader
+		name = "./-"
 	}
 	o.paths = append(o.paths, name)
 	return o.text.AddPath(name)

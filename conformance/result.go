@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/routekit/routekit/conformance/internal/expect"
+	"github.com/routekit/routekit/conformance/internal/inspect"
+	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
 )
 
@@ -41,6 +43,8 @@ type runner struct {
 	driver Driver
 	load   *Load
 	loaded *Result // of the load; nil until a test needs it
+
+	parentRefs map[api.Key][]api.ParentRef // likewise
 }
 
 func (r *runner) run(ctx context.Context, t *Test) Result {
@@ -114,6 +118,20 @@ func (r *runner) diff(t *Test, reply Reply) []string {
 	return []string{fmt.Sprintf("the reply %.200s does not answer the query", line)}
 }
 
+// selector completes t's with what only the manifests say: which parent an
+// index stands for, where the status leaves some out.
 func (r *runner) selector(t *Test) expect.Selector {
-	return t.part
+	sel, key := t.part, inspect.Key(t.Query.Object)
+	if !strings.HasSuffix(key.Kind, "Route") || r.load == nil {
+		return sel
+	}
+	if r.parentRefs == nil {
+		r.parentRefs = map[api.Key][]api.ParentRef{}
+		objects, _ := r.load.Objects(route.Loader{}) // the driver is the judge of these
+		for _, object := range objects {
+			r.parentRefs[object.Key()] = inspect.ParentRefs(object)
+		}
+	}
+	sel.Namespace, sel.ParentRefs = key.Namespace, r.parentRefs[key]
+	return sel
 }

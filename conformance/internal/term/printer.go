@@ -13,9 +13,9 @@ import (
 	"github.com/routekit/routekit/conformance/internal/safe"
 )
 
-// IsTerminal reports whether w is a terminal that can do more than print lines.
-func IsTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
+// IsTerminal reports whether a reader or writer is a terminal that can do more than print lines.
+func IsTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
 	if !ok || os.Getenv("TERM") == "dumb" {
 		return false
 	}

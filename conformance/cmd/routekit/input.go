@@ -1,0 +1,158 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/conformance"
+	"github.com/routekit/routekit/conformance/internal/bundle"
+	"github.com/routekit/routekit/conformance/internal/inspect"
+	"github.com/routekit/routekit/conformance/internal/term"
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+// An input is the flags that say how to read and compile manifests.
+type input struct {
+	call *call
+
+	paths              []string
+	namespace, channel string
+	vars               map[string]string
+	env, strict        bool
+
+	controller                 string
+	keepSlashes, externalNames bool
+	addresses                  map[string][]netip.Prefix
+
+	warnings []api.Problem // of all loads so far
+}
+
+func newInput(c *call, flags *flagSet) *input {
+	in := &input{call: c, vars: map[string]string{}, addresses: map[string][]netip.Prefix{}}
+	flags.string(&in.namespace, "n, namespace", "NAME", `the namespace of objects that have none ("default")`)
+	flags.bool(&in.strict, "strict", "assume nothing that is missing")
+	flags.choice(&in.channel, "channel", "NAME", "allow the fields of", "standard", "experimental", "proposed")
+	flags.add("var", "NAME=VALUE", "the value of ${NAME} in manifests; repeats", func(s string) error {
+		name, value, ok := strings.Cut(s, "=")
+		if !ok || name == "" {
+			return errors.New("want NAME=VALUE")
+		}
+		in.vars[name] = value
+		return nil
+	})
+	flags.bool(&in.env, "env", "take other ${NAME} values from the environment")
+	flags.string(&in.controller, "controller", "NAME", "only the Gateways whose class names this controller")
+	flags.bool(&in.keepSlashes, "keep-slashes", "do not merge repeated slashes in paths")
+	flags.bool(&in.externalNames, "allow-external-names", "let ExternalName Services be backends")
+	flags.add("address", "NAME=CIDR", "an address of a NamedAddress; repeats", func(s string) error {
+		name, value, _ := strings.Cut(s, "=")
+		prefix, err := match.ParsePrefix(value)
+		in.addresses[name] = append(in.addresses[name], prefix)
+		return err
+	})
+	return in
+}
+
+// newFileInput is newInput with -f.
+func newFileInput(c *call, flags *flagSet) *input {
+	var in *input
+	flags.add("f, filename", "PATH", "a file, a folder, or - for standard input; repeats", func(s string) error {
+		in.paths = append(in.paths, s)
+		return nil
+	})
+	in = newInput(c, flags)
+	return in
+}
+
+func (in *input) loader() route.Loader {
+	l := route.Loader{Channel: route.Channel(in.channel), Namespace: in.namespace, Stdin: in.call.stdin}
+	if len(in.vars) > 0 || in.env {
+		l.Vars = func(name string) (string, bool) {
+			if value, ok := in.vars[name]; ok || !in.env {
+				return value, ok
+			}
+			return os.LookupEnv(name)
+		}
+	}
+	return l
+}
+
+func (in *input) options() (options []route.Option) {
+	if in.controller != "" {
+		options = append(options, route.WithControllerName(in.controller))
+	}
+	if in.keepSlashes {
+		options = append(options, route.KeepSlashes())
+	}
+	if in.externalNames {
+		options = append(options, route.AllowExternalNames())
+	}
+	if len(in.addresses) > 0 {
+		options = append(options, route.WithNamedAddresses(func(name string) []netip.Prefix { return in.addresses[name] }))
+	}
+	return options
+}
+
+// driver returns routekit's driver under these flags.
+func (in *input) driver() conformance.Driver {
+	return in.strictIfAsked(&conformance.Routekit{Loader: in.loader(), Options: in.options()})
+}
+
+func (in *input) strictIfAsked(d conformance.Driver) conformance.Driver {
+	return conformance.DriverFunc(func(ctx context.Context, q conformance.Query) conformance.Reply {
+		if q.Load != nil && in.strict {
+			q.Load = new(*q.Load)
+			q.Load.Strict = true
+		}
+		return d.Ask(ctx, q)
+	})
+}
+
+// table compiles the manifests of -f and args. If some are invalid, it returns
+// a table of the rest along with an api.Problems.
+func (in *input) table(args ...string) (*route.Table, error) {
+	paths := append(slices.Clone(in.paths), args...)
+	if len(paths) == 0 {
+		return nil, usagef("name the manifests with -f PATH")
+	}
+	if !slices.Contains(paths, "-") || !term.IsTerminal(in.call.stdin) { // else someone is typing
+		defer term.Progress(in.call.stderr, func() string { return "loading " + paths[0] })()
+	}
+	if len(paths) == 1 && strings.HasSuffix(paths[0], bundle.TestSuffix) {
+		if f, err := conformance.ReadFile(paths[0]); err == nil {
+			return in.tableOf(f.Load)
+		}
+	}
+	return in.compile(false, func(l route.Loader) ([]api.Object, error) { return l.Load(paths...) })
+}
+
+// tableOf is like table for the manifests of a test file.
+func (in *input) tableOf(l *conformance.Load) (*route.Table, error) {
+	return in.compile(l.Strict, l.Objects)
+}
+
+func (in *input) compile(strict bool, load func(route.Loader) ([]api.Object, error)) (*route.Table, error) {
+	loader := in.loader()
+	loader.Warn = func(p api.Problem) { in.warnings = append(in.warnings, p) }
+	objects, err := load(loader)
+	if err != nil && !errors.As(err, new(api.Problems)) {
+		return nil, unreadable(err)
+	}
+	return inspect.Compile(objects, strict || in.strict, in.options()...), err
+}
+
+// unreadable makes a problem of input that could not be read.
+func unreadable(err error) api.Problems {
+	p := api.Problem{Severity: api.SeverityError, Code: api.CodeInvalid, Message: err.Error()}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		p.File, p.Message = pathErr.Path, pathErr.Err.Error()
+	}
+	return api.Problems{p}
+}

@@ -1,0 +1,133 @@
+// Routekit answers questions about Gateway API manifests, without a cluster.
+//
+// Usage:
+//
+//	routekit explain -f PATH URL   where a request goes, and why
+//	routekit check -f PATH         what is wrong
+//	routekit test FILE...          run test files
+//	routekit tree -f PATH          the compiled table
+//	routekit dns -f PATH           the DNS records that the routes ask for
+//	routekit diff OLD NEW          the requests that a change affects
+//	routekit driver                speak the driver protocol
+//
+// "routekit help COMMAND" gives each command's flags and examples. The exit code
+// is 0 when all is fine, 1 for findings or failures, and 2 for a wrong call or
+// unreadable input.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/routekit/routekit/conformance/internal/term"
+	"github.com/routekit/routekit/route/api"
+)
+
+func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+
+// A command is a subcommand and its help.
+type command struct {
+	name, args, summary string
+	about, examples     string
+	formats             []string // for -o, besides text and json
+
+	// setUp declares the flags, and returns what to run once they are parsed.
+	setUp func(*call, *flagSet) func(args []string) error
+}
+
+func commands() []*command {
+	return []*command{explainCommand, checkCommand, testCommand, treeCommand, dnsCommand, diffCommand, driverCommand, versionCommand, helpCommand()}
+}
+
+func lookUp(name string) (*command, error) {
+	all := commands()
+	if i := slices.IndexFunc(all, func(c *command) bool { return c.name == name }); i >= 0 {
+		return all[i], nil
+	}
+	return nil, usagef("unknown command %q", name)
+}
+
+// A call is one run of the program.
+type call struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	out, log       *term.Printer // of stdout and stderr
+	command        *command      // nil until it is known
+	format         string
+}
+
+// errFindings ends a command that has already printed what it found.
+var errFindings = errors.New("findings or failures")
+
+// A usageError is a wrong call.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exitCode int) {
+	c := &call{stdin: stdin, stdout: stdout, stderr: stderr, out: term.NewPrinter(stdout), log: term.NewPrinter(stderr)}
+	defer c.log.Flush()
+	if len(args) == 0 {
+		printOverview(c.log)
+		return 2
+	}
+	switch err := c.dispatch(args); {
+	case errors.Is(err, errFindings):
+		exitCode = 1
+	case err != nil:
+		c.printError(err)
+		exitCode = 2
+	}
+	if err := c.out.Flush(); err != nil {
+		c.log.Linef("routekit: %s", err)
+		return 2
+	}
+	return exitCode
+}
+
+func (c *call) dispatch(args []string) error {
+	name, args := splitCommand(args)
+	var err error
+	if c.command, err = lookUp(name); err != nil {
+		return err
+	}
+	flags, action := c.declare(c.command)
+	args, err = flags.parse(args)
+	if errors.Is(err, flag.ErrHelp) {
+		return c.printHelp(c.command)
+	} else if err != nil {
+		return usageError{err}
+	}
+	return action(args)
+}
+
+// declare returns all the flags of cmd, and its action.
+func (c *call) declare(cmd *command) (*flagSet, func([]string) error) {
+	flags := newFlagSet()
+	action := cmd.setUp(c, flags)
+	flags.choice(&c.format, "o, output", "FORMAT", "print as", append([]string{"text", "json"}, cmd.formats...)...)
+	return flags, action
+}
+
+func (c *call) printError(err error) {
+	var problems api.Problems
+	switch {
+	case errors.As(err, new(usageError)):
+		c.log.Indent("routekit: ", err.Error())
+		if c.command == nil {
+			c.log.Linef("Run 'routekit help' for the commands.")
+		} else {
+			c.log.Linef("Run 'routekit help %s' for its flags and examples.", c.command.name)
+		}
+	case errors.As(err, &problems) && c.format == "json":
+		_ = c.printJSON(problemsJSON{Problems: problems}) // a failed write shows when it is flushed
+	case problems != nil:
+		printProblems(c.log, problems)
+	default:
+		c.log.Indent("routekit: ", err.Error())
+	}
+}

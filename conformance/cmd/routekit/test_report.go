@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/conformance"
+	"github.com/routekit/routekit/conformance/internal/inspect"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+type verdict string
+
+const (
+	passed  verdict = "passed"
+	failed  verdict = "failed"
+	skipped verdict = "skipped"
+)
+
+// A testReport is the answer of the test command.
+type testReport struct {
+	tally
+	Tests    []testResult      `json:"tests"`
+	Features map[string]*tally `json:"features,omitempty"`
+	Coverage *coverage         `json:"coverage,omitempty"`
+	Problems []api.Problem     `json:"problems,omitempty"`
+
+	reached map[ruleRef]bool // has every rule, under --coverage
+}
+
+type tally struct {
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Skipped int `json:"skipped"`
+}
+
+type testResult struct {
+	Name    string            `json:"name"`
+	File    string            `json:"file"`
+	Line    int               `json:"line,omitempty"`
+	Feature string            `json:"feature,omitempty"`
+	Level   conformance.Level `json:"level,omitempty"`
+	Result  verdict           `json:"result"`
+	Message string            `json:"message,omitempty"`
+	Outcome *route.Outcome    `json:"outcome,omitempty"` // of a failed test
+	Assumed []string          `json:"assumed,omitempty"`
+
+	query   string
+	matched string // the rule that took the request, or why none did
+}
+
+type coverage struct {
+	Rules     int       `json:"rules"`
+	Unreached []ruleRef `json:"unreached"`
+}
+
+func (n *tally) count(v verdict) {
+	switch v {
+	case passed:
+		n.Passed++
+	case failed:
+		n.Failed++
+	case skipped:
+		n.Skipped++
+	}
+}
+
+func (r *testReport) add(f *conformance.File, result conformance.Result, table *route.Table) {
+	test, outcome := result.Test, result.Reply.Outcome
+	t := testResult{Name: test.Name, File: f.Name, Line: test.Line, Feature: test.Feature, Level: test.Level, Result: passed}
+	rule := inspect.Rule(table, outcome)
+	if rule != nil && r.reached != nil {
+		r.reached[refTo(rule)] = true
+	}
+	if outcome != nil {
+		t.Assumed = outcome.Assumed
+	}
+	switch {
+	case errors.Is(result.Err, conformance.ErrLoad):
+		t.Result, t.Message = failed, result.Err.Error()
+	case result.Err != nil:
+		t.Result, t.Message, t.Outcome = failed, result.Err.Error(), outcome
+		t.query, t.matched = describeQuery(test.Query), describeRouting(outcome, rule)
+	case result.Skip != "":
+		t.Result, t.Message = skipped, result.Skip
+	}
+	if r.Features == nil {
+		r.Features = map[string]*tally{}
+	}
+	r.Features[t.Feature] = cmp.Or(r.Features[t.Feature], &tally{})
+	r.Features[t.Feature].count(t.Result)
+	r.count(t.Result)
+	r.Tests = append(r.Tests, t)
+}
+
+// addFault adds a failure that is no test's own, so that every format shows it.
+func (r *testReport) addFault(file, name string, err error) {
+	r.count(failed)
+	r.Tests = append(r.Tests, testResult{Name: name, File: file, Result: failed, Message: err.Error()})
+}
+
+func describeRouting(o *route.Outcome, rule *route.Rule) string {
+	switch {
+	case o == nil:
+		return ""
+	case rule != nil:
+		return strings.Join(append([]string{"matched " + refTo(rule).String()}, faultsOf(rule)...), "; ")
+	case o.Route != "":
+		return "matched " + o.Route
+	case answerOf(o) != "":
+		return "answered " + answerOf(o)
+	}
+	return ""
+}
+
+func (t testResult) details() string {
+	return strings.Join(slices.DeleteFunc([]string{t.query, t.Message, t.matched}, func(s string) bool { return s == "" }), "\n")
+}
+
+// cover notes the rules of a table. Test files that share manifests share rules.
+func (r *testReport) cover(table *route.Table) {
+	if r.reached == nil {
+		r.reached = map[ruleRef]bool{}
+	}
+	for _, rt := range table.Routes() {
+		for i := range rt.Rules {
+			if ref := refTo(&rt.Rules[i]); !r.reached[ref] {
+				r.reached[ref] = false
+			}
+		}
+	}
+}
+
+func (r *testReport) coverage() *coverage {
+	c := &coverage{len(r.reached), []ruleRef{}}
+	for ref, reached := range r.reached {
+		if !reached {
+			c.Unreached = append(c.Unreached, ref)
+		}
+	}
+	slices.SortFunc(c.Unreached, func(a, b ruleRef) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Route, b.Route), a.Rule-b.Rule)
+	})
+	return c
+}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/routekit/routekit/conformance"
+	"github.com/routekit/routekit/conformance/internal/term"
+	"github.com/routekit/routekit/route/api"
+)
+
+func (t *tester) print() error {
+	r := &t.report
+	if t.coverage {
+		r.Coverage = r.coverage()
+	}
+	if t.format == "json" {
+		return t.printJSON(r)
+	}
+	// The errors show as failures.
+	t.warn(slices.DeleteFunc(r.Problems, func(p api.Problem) bool { return p.Severity == api.SeverityError }))
+	if t.format == "junit" {
+		printCoverage(t.log, r.Coverage)
+		return writeJUnit(t.out, r)
+	}
+	t.printTests()
+	if t.verbose {
+		printAssumed(t.out, r.assumed())
+	}
+	if t.suite || t.external() || len(r.Features) > 1 {
+		printFeatures(t.out, r.Features)
+	}
+	printCoverage(t.out, r.Coverage)
+	style := term.Green
+	if r.Failed > 0 {
+		style = term.Red
+	} else if r.Passed == 0 {
+		style = term.Yellow
+	}
+	t.out.Linef("%s", style.Of(fmt.Sprintf("%d passed, %d failed, %d skipped", r.Passed, r.Failed, r.Skipped)))
+	if n := len(r.assumed()); n > 0 && !t.verbose && !t.suite {
+		t.out.Linef("%s", term.Dim.Of("These results rest on "+plural(n, "assumption")+": -v lists them, --strict makes none."))
+	}
+	return nil
+}
+
+func (r *testReport) assumed() (all []string) {
+	for _, t := range r.Tests {
+		all = append(all, t.Assumed...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// printTests says once what a run of tests has in common, such as a failed load.
+func (t *tester) printTests() {
+	for tests := t.report.Tests; len(tests) > 0; {
+		test, n := tests[0], 1
+		for test.Result != passed && n < len(tests) && test.sharesCause(tests[n]) {
+			n++
+		}
+		tests = tests[n:]
+		place := term.Dim.Of(ruleRef{File: test.File, Line: test.Line}.place())
+		switch {
+		case test.Result == failed:
+			t.out.Linef("%s %s  %s", term.Red.Of("FAIL"), term.Bold.Of(test.Name), place)
+		case !t.verbose && (t.suite || test.Result == passed):
+			continue
+		case test.Result == skipped:
+			t.out.Linef("%s %s  %s", term.Yellow.Of("SKIP"), test.Name, place)
+		default:
+			t.out.Linef("%s   %s  %s", term.Green.Of("ok"), test.Name, place)
+			continue
+		}
+		t.out.Indent("     ", test.details())
+		if n > 1 {
+			t.out.Linef("     (and the next %s, for the same reason)", plural(n-1, "test"))
+		}
+		t.out.Linef("")
+	}
+}
+
+func (t testResult) sharesCause(next testResult) bool {
+	return t.Result == next.Result && t.Message == next.Message && (t.query == "" || strings.HasPrefix(t.Message, "not run"))
+}
+
+func printFeatures(p *term.Printer, features map[string]*tally) {
+	rows := []term.Row{heading("FEATURE", "PASSED", "FAILED", "SKIPPED")}
+	for _, name := range slices.Sorted(maps.Keys(features)) {
+		n, style := features[name], term.Plain
+		if n.Failed > 0 {
+			style = term.Red
+		}
+		rows = append(rows, term.Row{style.Of(name), n.Passed, style.Of(n.Failed), n.Skipped})
+	}
+	p.Table("", rows)
+	p.Linef("")
+}
+
+func printCoverage(p *term.Printer, c *coverage) {
+	if c == nil {
+		return
+	}
+	p.Linef("Coverage: the tests reach %s of %s.", c.Rules-len(c.Unreached), plural(c.Rules, "rule"))
+	for _, ref := range c.Unreached {
+		p.Linef("  %s %s", term.Yellow.Of("not reached:"), ref)
+	}
+	p.Linef("")
+}
+
+// describeQuery is a query in one line, with all that may decide where it goes.
+func describeQuery(q conformance.Query) string {
+	s := q.String()
+	add := func(label, value string) {
+		if value != "" {
+			s += ", " + label + " " + value
+		}
+	}
+	if r := q.Request; r != nil {
+		for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
+			for _, line := range r.Headers[name] {
+				add(name+":", cmp.Or(line, `""`))
+			}
+		}
+		add("from", r.Source)
+		add("SNI", r.SNI)
+		if r.Port != 0 {
+			add("on port", strconv.Itoa(r.Port))
+		}
+		add("via", r.Via)
+	}
+	if c := q.Connection; c != nil {
+		add("from", c.Source)
+		add("to", c.Destination)
+		add("SNI", c.SNI)
+	}
+	return s
+}

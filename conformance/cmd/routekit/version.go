@@ -1,0 +1,33 @@
+package main
+
+import (
+	"cmp"
+	"runtime"
+	"runtime/debug"
+)
+
+var versionCommand = &command{
+	name:     "version",
+	summary:  "Print the version",
+	examples: "routekit version",
+	setUp:    func(c *call, _ *flagSet) func([]string) error { return c.version },
+}
+
+func (c *call) version(args []string) error {
+	if len(args) > 0 {
+		return usagef("version takes no arguments")
+	}
+	v := struct {
+		Version    string `json:"version"`
+		GatewayAPI string `json:"gatewayAPI"`
+		Go         string `json:"go"`
+	}{"(devel)", "v1.6.3", runtime.Version()}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		v.Version = cmp.Or(info.Main.Version, v.Version)
+	}
+	if c.format == "json" {
+		return c.printJSON(v)
+	}
+	c.out.Linef("routekit %s (Gateway API %s, %s)", v.Version, v.GatewayAPI, v.Go)
+	return nil
+}

@@ -1,0 +1,85 @@
+package conformance_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/routekit/routekit/conformance"
+	"github.com/routekit/routekit/route"
+)
+
+// In a _test.go file, this is func TestRoutes(t *testing.T).
+func ExampleRunFiles() {
+	_ = func(t *testing.T) {
+		conformance.RunFiles(t, new(conformance.Routekit), "testdata")
+	}
+}
+
+// In a _test.go file, this is func TestGateway(t *testing.T).
+func ExampleRun() {
+	_ = func(t *testing.T) {
+		driver := &conformance.Program{Args: []string{"./gateway", "--driver"}}
+		defer driver.Close()
+		conformance.Run(t, driver, conformance.Levels(conformance.Spec), conformance.WithoutFeatures("grpc"))
+	}
+}
+
+func ExampleFile_Run() {
+	file, err := conformance.ReadFile("testdata/shop.test.yaml")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for result := range file.Run(context.Background(), new(conformance.Routekit)) {
+		fmt.Printf("%s: %v\n", result.Test.Name, result.Err)
+	}
+	// Output:
+	// the header picks the canary: <nil>
+	// the API is rewritten: <nil>
+	// the route is accepted: <nil>
+}
+
+// A driver that answers every request with 404, and supports nothing else.
+func ExampleDriverFunc() {
+	driver := conformance.DriverFunc(func(_ context.Context, q conformance.Query) conformance.Reply {
+		switch {
+		case q.Load != nil:
+			return conformance.Reply{}
+		case q.Request != nil:
+			return conformance.Reply{Outcome: &route.Outcome{Status: 404}}
+		}
+		return conformance.Reply{Unsupported: "only requests"}
+	})
+
+	file, err := conformance.ReadFile("testdata/shop.test.yaml")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for result := range file.Run(context.Background(), driver) {
+		if result.Skip != "" {
+			fmt.Println("skipped:", result.Skip)
+		} else {
+			fmt.Println(result.Err)
+		}
+	}
+	// Output:
+	// backend: got none, want "shop/canary:80"
+	// forwarded.uri: got none, want "/v2/items?page=2"
+	// skipped: only requests
+}
+
+func ExampleServe() {
+	queries := strings.NewReader(`{"load": {"manifests": "", "strict": true}}
+{"dns": "shop.example.com"}
+{"request": {"url": "http://shop.example.com/"}}`)
+	if err := conformance.Serve(context.Background(), new(conformance.Routekit), queries, os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// {"problems":[]}
+	// {"records":{}}
+	// {"error":"there is no Gateway: the manifests hold none, and none was assumed"}
+}

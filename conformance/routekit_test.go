@@ -1,0 +1,76 @@
+package conformance
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/routekit/routekit/route"
+)
+
+const loneRoute = `apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: shop}
+spec:
+  parentRefs: [{name: edge}]
+  rules: [{backendRefs: [{name: web, port: 80}]}]
+`
+
+const oneTest = "tests: [{request: {url: 'http://a.test/'}, expect: {backend: 'default/web:80'}}]\n"
+
+// inline returns a manifest as an item of a list.
+func inline(manifest string) string {
+	return "- " + strings.ReplaceAll(strings.TrimSpace(manifest), "\n", "\n  ") + "\n"
+}
+
+func TestLoadErrorsKeepTheirLines(t *testing.T) {
+	bad := strings.Replace(loneRoute, "port: 80", "prot: 80", 1)
+	dir := writeFiles(t, map[string]string{
+		"good.yaml":        loneRoute,
+		"bad.yaml":         "# A comment.\n" + bad,
+		"inline.test.yaml": oneTest + "objects:\n" + inline(bad),
+		"named.test.yaml":  oneTest + "manifests: [bad.yaml]",
+		"twice.test.yaml":  oneTest + "manifests: [good.yaml]\nobjects:\n" + inline(strings.Replace(loneRoute, "web", "other", 1)),
+	})
+	for name, want := range map[string]string{"inline": "inline.test.yaml:8:", "named": "bad.yaml:7:", "twice": "twice.test.yaml:4:"} {
+		for kind, d := range map[string]Driver{"in process": new(Routekit), "over the protocol": overTheWire(t, new(Routekit))} {
+			f, err := ReadFile(filepath.Join(dir, name+".test.yaml"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := slices.Collect(f.Run(t.Context(), d))[0].Err; err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s, %s: got %v, want an error at %s", name, kind, err, want)
+			}
+		}
+	}
+}
+
+func TestObjectsFollowsChangedManifests(t *testing.T) {
+	f, err := parseFile("f", []byte(oneTest+"objects:\n"+inline(loneRoute)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	changed := *f.Load
+	changed.Manifests = strings.Replace(changed.Manifests, "shop", "other", 1)
+	for l, want := range map[*Load]string{f.Load: "shop in f", &changed: "other in manifests"} {
+		objects, err := l.Objects(route.Loader{})
+		if err != nil || len(objects) != 1 {
+			t.Fatalf("got %v, %v", objects, err)
+		}
+		if meta := objects[0].Meta(); meta.Name+" in "+meta.Source.File != want {
+			t.Errorf("got %s in %s, want %s", meta.Name, meta.Source.File, want)
+		}
+	}
+}
+
+func TestParentIndexesParentRefs(t *testing.T) {
+	objects := "objects:\n" + inline(strings.Replace(loneRoute, "[{name: edge}]", "[{name: foreign}, {name: edge}]", 1))
+	d := replying(t, "{}", `{"status":{"parents":[{"parentRef":{"name":"edge","namespace":"default"},"conditions":[{"type":"Accepted","status":"True"}]}]}}`)
+	for parent, want := range map[string]string{"0": "conditions.Accepted: got none, want True", "1": "pass"} {
+		file := objects + "tests: [{object: HTTPRoute/default/shop, parent: " + parent + ", expect: {conditions: {Accepted: True}}}]"
+		if got := verdict(t, file, d); got != want {
+			t.Errorf("parent %s: got %q, want %q", parent, got, want)
+		}
+	}
+}
