@@ -1,0 +1,217 @@
+package proxy_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/route/proxy"
+)
+
+func TestFilters(t *testing.T) {
+	const cors = "{type: CORS, cors: {allowOrigins: ['https://app.test'], allowMethods: [PUT]}}"
+	const edited = "{type: ResponseHeaderModifier, responseHeaderModifier: {set: [{name: X-Edited, value: sure}]}}"
+	tests := []struct {
+		name, filters string
+		answers       bool // so the rule has no backend
+		request       string
+		headers       []string
+		want          string
+		wantHeaders   []string
+	}{
+		{
+			name:    "request headers",
+			filters: "{type: RequestHeaderModifier, requestHeaderModifier: {set: [{name: X-Set, value: ours}, {name: X-Forwarded-Proto, value: https}], add: [{name: X-Add, value: b}], remove: [X-Gone]}}",
+			request: "GET /p", headers: []string{"X-Set: theirs", "X-Add: a", "X-Gone: 1", "Connection: X-Set"},
+			want: "200 GET shop.test /p", wantHeaders: []string{"Got-X-Set: ours", "Got-X-Add: a,b", "Got-X-Gone: ", "Got-X-Forwarded-Proto: https"},
+		},
+		{
+			name:    "response headers",
+			filters: "{type: ResponseHeaderModifier, responseHeaderModifier: {add: [{name: Got-X-A, value: b}], remove: [got-proto, content-type]}}",
+			request: "GET /p", headers: []string{"X-A: a"},
+			want: "200 GET shop.test /p", wantHeaders: []string{"Got-X-A: a,b", "Got-Proto: ", "Content-Type: "},
+		},
+		{
+			name:    "rewrite",
+			filters: "{type: URLRewrite, urlRewrite: {hostname: inner.test, path: {type: ReplacePrefixMatch, replacePrefixMatch: /v2}}}",
+			request: "GET /p/a%2Fb?x=%zz",
+			want:    "200 GET inner.test /v2/a%2Fb?x=%zz", wantHeaders: []string{"Got-X-Forwarded-Host: shop.test"},
+		},
+		{
+			name:    "query",
+			filters: "{type: QueryParamModifier, queryParamModifier: {add: [{name: via, value: g w}], remove: [debug]}}",
+			request: "GET /p?z=1;2&debug=1&a", want: "200 GET shop.test /p?z=1;2&a&via=g+w",
+		},
+		{
+			name: "redirect", answers: true,
+			filters: "{type: RequestRedirect, requestRedirect: {scheme: https, statusCode: 308}}, " + edited,
+			request: "GET /p?q", want: "308", wantHeaders: []string{"Location: https://shop.test/p?q", "X-Edited: sure"},
+		},
+		{
+			name: "direct response", answers: true,
+			filters: "{type: ExtensionRef, extensionRef: {group: gateway.kgateway.dev, kind: DirectResponse, name: teapot}}, " + edited,
+			request: "GET /p", want: "418 <b>tea", wantHeaders: []string{"Content-Type: text/plain", "X-Edited: sure"},
+		},
+		{
+			name: "direct response to HEAD", answers: true,
+			filters: "{type: ExtensionRef, extensionRef: {group: gateway.kgateway.dev, kind: DirectResponse, name: teapot}}",
+			request: "HEAD /p", want: "418", wantHeaders: []string{"Content-Length: 6"},
+		},
+		{
+			name: "CORS preflight", filters: cors,
+			request: "OPTIONS /p", headers: []string{"Origin: https://app.test", "Access-Control-Request-Method: PUT"},
+			want: "204", wantHeaders: []string{"Access-Control-Allow-Origin: https://app.test", "Access-Control-Allow-Methods: PUT"},
+		},
+		{
+			name: "CORS, other origin", filters: cors,
+			request: "GET /p", headers: []string{"Origin: https://other.test"},
+			want: "200 GET shop.test /p", wantHeaders: []string{"Access-Control-Allow-Origin: ", "Vary: Origin"},
+		},
+	}
+	r := newRig(t, proxy.Config{})
+	r.backend("web", func(w http.ResponseWriter, req *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		echo(w, req)
+	})
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			backend := to("web")
+			if tt.answers {
+				backend = ""
+			}
+			r.loadRules(fmt.Sprintf("{%s, filters: [%s], %s}", at("/p"), tt.filters, backend),
+				manifest("DirectResponse", "teapot", "spec: {status: 418, body: <b>tea}"))
+			method, path, _ := strings.Cut(tt.request, " ")
+			read(r.client.Do(newRequest(method, "http://shop.test"+path, nil, tt.headers...))).want(t, tt.want, tt.wantHeaders...)
+		})
+	}
+}
+
+func authFilter(settings string) string {
+	return "filters: [{type: ExternalAuth, externalAuth: {backendRef: {name: auth, port: 80}, " + settings + "}}]"
+}
+
+// guard is an auth server that knows the tokens "alice" and "nobody".
+func guard(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	w.Header().Set("X-Saw", fmt.Sprintf("%s %s %s", r.URL, r.Header["X-Forwarded-For"], body))
+	switch r.Header.Get("Authorization") {
+	case "alice":
+		w.Header().Set("X-User", "alice")
+	case "nobody":
+	case "crash":
+		panic(http.ErrAbortHandler)
+	default:
+		w.Header().Set("Www-Authenticate", "Bearer")
+		http.Error(w, "who?", http.StatusUnauthorized)
+	}
+}
+
+func TestExternalAuth(t *testing.T) {
+	var reached atomic.Int64
+	r := newRig(t, proxy.Config{})
+	r.backend("auth", guard)
+	r.backend("web", func(w http.ResponseWriter, req *http.Request) {
+		reached.Add(1)
+		echo(w, req)
+	})
+	auth := authFilter("protocol: HTTP, forwardBody: {maxSize: 5}, http: {path: /check, allowedHeaders: [X-Forwarded-For], allowedResponseHeaders: [X-User, X-Saw]}")
+	r.loadRules(fmt.Sprintf("{%s, %s}, {%s, %s, %s}", at("/public"), to("web"), at("/private"), auth, to("web")))
+
+	r.post("/private", "hello", "Authorization: alice", "X-User: root", "Connection: X-User", "X-Forwarded-For: 192.0.2.1").
+		want(t, "200 POST shop.test /private hello", "Got-X-User: alice", "Got-X-Saw: /check/private [127.0.0.1] hello")
+	r.get("/private", "Authorization: nobody", "X-User: root", "X_User: root").
+		want(t, "200 GET shop.test /private", "Got-X-User: ", "Got-X_User: ")
+
+	reached.Store(0)
+	r.get("/private").want(t, "401 who?", "Www-Authenticate: Bearer")
+	r.get("/public/../private").want(t, "401 who?")
+	r.get("/public/%2e%2e/private").want(t, "401 who?")
+	r.get("//private").want(t, "401 who?")
+	r.get("/public/..%2Fprivate").want(t, "400")
+	r.get("/public/..;/private").want(t, "400")
+	r.post("/private", "too long", "Authorization: alice").want(t, "413")
+	r.get("/private", "Authorization: crash").want(t, "503")
+	r.state.Endpoints.Delete("default", "auth0")
+	r.get("/private", "Authorization: alice").want(t, "503")
+	if n := reached.Load(); n > 0 {
+		t.Errorf("%d requests reached the backend without consent", n)
+	}
+}
+
+type authorizerFunc func(*filter.AuthRequest) filter.Verdict
+
+func (f authorizerFunc) Authorize(_ context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
+	return f(req), nil
+}
+
+func TestGRPCAuthorizer(t *testing.T) {
+	address := deadAddress(t)
+	located := authorizerFunc(func(req *filter.AuthRequest) filter.Verdict {
+		return filter.Verdict{Allow: req.Address == address}
+	})
+	for want, authorizer := range map[string]filter.Authorizer{"503": nil, "200 in": located} {
+		r := newRig(t, proxy.Config{GRPCAuthorizer: authorizer})
+		r.service("auth", "", address)
+		r.backend("web", say("in"))
+		r.loadRules("{" + authFilter("protocol: GRPC, grpc: {}") + ", " + to("web") + "}")
+		r.get("/").want(t, want)
+	}
+}
+
+func TestSessionPersistence(t *testing.T) {
+	for _, kind := range []string{"Cookie", "Header"} {
+		t.Run(kind, func(t *testing.T) {
+			r := newRig(t, proxy.Config{})
+			r.backend("web", say("0"), say("1"), say("2"))
+			r.backend("next", say("next"))
+			token := func(rp reply) string {
+				if cookie, _, _ := strings.Cut(rp.header.Get("Set-Cookie"), ";"); cookie != "" {
+					return "Cookie: " + cookie
+				}
+				return "Session: " + rp.header.Get("Session")
+			}
+			rule := "{sessionPersistence: {sessionName: Session, type: " + kind + "}, backendRefs: [{name: web, port: 80, weight: %d}, {name: next, port: 80, weight: %d}]}"
+			r.loadRules(fmt.Sprintf(rule, 1, 0))
+			first := r.get("/")
+
+			r.loadRules(fmt.Sprintf(rule, 0, 1))
+			for range 20 {
+				r.get("/", token(first)).want(t, first.text, "Set-Cookie: ", "Session: ")
+			}
+			r.get("/", token(first)+"x").want(t, "200 next")
+
+			r.state.Endpoints.Delete("default", "web"+strings.TrimPrefix(first.text, "200 "))
+			moved := r.get("/", token(first))
+			moved.want(t, "200 next")
+			r.loadRules(fmt.Sprintf(rule, 1, 0))
+			r.get("/", token(moved)).want(t, "200 next")
+		})
+	}
+}
+
+func TestSessionFollowsARetry(t *testing.T) {
+	var failures atomic.Int64
+	r := newRig(t, proxy.Config{})
+	r.backend("web", say("good"), func(w http.ResponseWriter, _ *http.Request) {
+		failures.Add(1)
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+	r.loadRules("{sessionPersistence: {sessionName: Session, type: Header}, retry: {codes: [503], backoff: 0s}, " + to("web") + "}")
+	var retried reply
+	for failures.Load() == 0 && !t.Failed() {
+		retried = r.get("/")
+		retried.want(t, "200 good")
+	}
+	for range 20 {
+		r.get("/", "Session: "+retried.header.Get("Session")).want(t, "200 good")
+	}
+	if n := failures.Load(); n != 1 {
+		t.Errorf("the failing endpoint got %d requests; want only the first", n)
+	}
+}
