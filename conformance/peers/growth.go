@@ -1,0 +1,179 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+// A shape is a way to arrange any number of routes.
+type shape struct {
+	name  string
+	build func(routes int) (workload, []api.Object)
+}
+
+func shapes() []shape {
+	return []shape{{"a host each", aHostEach}, {"one host", allOnOneHost}, {"64 listeners", on64Listeners}, {"1,000 ListenerSets", inListenerSets}}
+}
+
+func aHostEach(routes int) (workload, []api.Object) {
+	w := hostsWorkload(routes, false)
+	return w, httpObjects(w.rules)
+}
+
+func allOnOneHost(routes int) (workload, []api.Object) {
+	w := hostsWorkload(routes, false)
+	for i := range w.rules {
+		w.rules[i].host = oneHost
+	}
+	return w, httpObjects(w.rules)
+}
+
+// on64Listeners attaches each route, of one rule, to 64 ports.
+func on64Listeners(routes int) (workload, []api.Object) {
+	g := gateway()
+	for i := range 64 {
+		g.Spec.Listeners = append(g.Spec.Listeners, api.Listener{Name: fmt.Sprint("http-", i), Port: 80 + i, Protocol: "HTTP"})
+	}
+	all := hostsWorkload(routes, false)
+	w, objects := workload{request: all.request}, []api.Object{g}
+	for i := range routes {
+		w.rules = append(w.rules, all.rules[i*rulesInRoute])
+		objects = append(objects, httpRoute(i, w.rules[i:]), service(i))
+	}
+	return w, objects
+}
+
+// inListenerSets deals the routes out to 1,000 ListenerSets, each with a wildcard of its own.
+func inListenerSets(routes int) (workload, []api.Object) {
+	const sets = 1000
+	w := hostsWorkload(routes, false)
+	for i := range w.rules {
+		w.rules[i].host = fmt.Sprintf("app%d.team%d.example.com", i/rulesInRoute, i/rulesInRoute%sets)
+	}
+	objects := httpObjects(w.rules)
+	objects[0].(*api.Gateway).Spec.AllowedListeners.Namespaces.From = "Same"
+	for i := range routes {
+		objects[1+2*i].(*api.HTTPRoute).Spec.ParentRefs = []api.ParentRef{{Kind: "ListenerSet", Name: fmt.Sprint("team-", i%sets)}}
+	}
+	for i := range sets {
+		l := httpListener
+		l.Hostname = fmt.Sprintf("*.team%d.example.com", i)
+		objects = append(objects, &api.ListenerSet{
+			Metadata: meta(fmt.Sprint("team-", i)),
+			Spec:     api.ListenerSetSpec{ParentRef: api.ParentRef{Name: "edge"}, Listeners: []api.Listener{l}},
+		})
+	}
+	return w, objects
+}
+
+// costs are those of one shape at one size.
+type costs struct{ match, miss, swapping, compile, change, heap float64 }
+
+// maxGrowth is what ten times the routes may multiply compile time and heap by.
+const maxGrowth = 12
+
+func reportGrowth(w io.Writer, m meter, shapes []shape, sizes []int) (missed int, err error) {
+	const row = "| %-18s | %6v | %8s | %8s | %8s | %8s | %-22s | %-22s |\n"
+	fmt.Fprintf(w, row, "Shape", "Routes", "Match", "No match", "Swapping", "Change", "Compile", "Heap")
+	fmt.Fprintf(w, row, "---", "---:", "---:", "---:", "---:", "---:", "---", "---")
+	grown := func(text string, now, before float64) string {
+		switch {
+		case before == 0:
+			return text
+		case now/before > maxGrowth:
+			missed++
+			return fmt.Sprintf("%s (%.1f× MISSED)", text, now/before)
+		}
+		return fmt.Sprintf("%s (%.1f×)", text, now/before)
+	}
+	for _, s := range shapes {
+		var before costs
+		for _, routes := range sizes {
+			c, err := s.measure(m, routes)
+			if err != nil {
+				return missed, fmt.Errorf("%s, %d routes: %w", s.name, routes, err)
+			}
+			fmt.Fprintf(w, row, s.name, routes, nanoseconds(c.match), nanoseconds(c.miss), nanoseconds(c.swapping), nanoseconds(c.change),
+				grown(nanoseconds(c.compile), c.compile, before.compile), grown(byteCount(c.heap), c.heap, before.heap))
+			before = c
+		}
+	}
+	return missed, nil
+}
+
+func (s shape) measure(m meter, routes int) (c costs, err error) {
+	w, objects := s.build(routes)
+	c.compile = m.measure(contender{run: repeat(func() { route.Compile(objects) })})[""].median()
+
+	var table *route.Table
+	table, c.heap = heapKept(func() *route.Table { return route.Compile(objects) })
+	hits := newQuiz(w.requests(fullSize.requests))
+	var f field
+	if err := errors.Join(enterTable(&f, "match", table, hits), enterTable(&f, "miss", table, misses(w))); err != nil {
+		return c, err
+	}
+	results := m.measure(f.contenders...)
+	c.match, c.miss = results["match"].median(), results["miss"].median()
+
+	change, err := newChanger(objects)
+	if err != nil {
+		return c, err
+	}
+	results = m.measure(
+		contender{name: "change", run: repeat(func() { change() })},
+		contender{name: "swapping", sample: func() float64 { return matchWhileSwapping(hits.questions, change, m.sample) }},
+	)
+	c.change, c.swapping = results["change"].median(), results["swapping"].median()
+	return c, nil
+}
+
+// misses returns requests that reach a known host, and then no rule.
+func misses(w workload) requestQuiz {
+	w.request = func(r rule, serial int, _ *rand.Rand) (string, []string) {
+		return fmt.Sprint(r.path[:len(r.path)-1], "_/items/", serial), nil
+	}
+	q := newQuiz(w.requests(fullSize.requests))
+	for i := range q.winners {
+		q.winners[i] = -1
+	}
+	return q
+}
+
+// matchWhileSwapping lets two goroutines match, on two cores, while a third swaps
+// in a changed table every millisecond. It returns the CPU time of all three, by match.
+func matchWhileSwapping(requests []*http.Request, change func() *route.Table, duration time.Duration) float64 {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	var current atomic.Pointer[route.Gateway]
+	var matches atomic.Int64
+	var readers sync.WaitGroup
+	current.Store(change().Gateway(namespace, "edge"))
+	start, end := cpuTime(), wallTime()+duration
+	for range 2 {
+		readers.Go(func() {
+			for more := true; more; more = wallTime() < end {
+				for _, r := range requests {
+					req := match.FromHTTP(r)
+					current.Load().Match(80, &req)
+				}
+				matches.Add(int64(len(requests)))
+				runtime.Gosched() // or the writer would wait to be scheduled
+			}
+		})
+	}
+	for ; wallTime() < end; time.Sleep(time.Millisecond) {
+		current.Store(change().Gateway(namespace, "edge"))
+	}
+	readers.Wait()
+	return float64(cpuTime()-start) / float64(matches.Load())
+}

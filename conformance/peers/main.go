@@ -1,0 +1,55 @@
+// Peers measures routekit against other Go routers, and prints a table of ratios
+// against the targets. Every router's answer to every request is checked before
+// it is timed.
+//
+// Usage:
+//
+//	go run . [-run regexp] [-rounds n] [-growth]
+//
+// It exits with status 1 if a target is missed. For a profile, run the same
+// workloads as benchmarks:
+//
+//	go test -bench 'Peers/paths/routekit' -cpuprofile cpu.out
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"time"
+)
+
+func main() {
+	log.SetFlags(0)
+	only := flag.String("run", "", "measure only the workloads whose names match this `regexp`")
+	rounds := flag.Int("rounds", 9, "how many samples to take of each contender")
+	growth := flag.Bool("growth", false, "measure routekit alone, from 100 to 100,000 routes")
+	flag.Parse()
+	chosen, err := regexp.Compile(*only)
+	if err != nil || *rounds < 1 || flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	m := meter{rounds: *rounds, sample: 50 * time.Millisecond}
+	fmt.Printf("%s %s/%s, %d cores, medians of %d samples\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), m.rounds)
+	runtime.GOMAXPROCS(1)
+
+	var missed int
+	if *growth {
+		shapes := slices.DeleteFunc(shapes(), func(s shape) bool { return !chosen.MatchString(s.name) })
+		missed, err = reportGrowth(os.Stdout, m, shapes, []int{100, 1000, 10_000, 100_000})
+	} else {
+		races := slices.DeleteFunc(races(fullSize), func(r race) bool { return !chosen.MatchString(r.name) })
+		missed, err = reportRaces(os.Stdout, m, races)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	if missed > 0 {
+		log.Fatalf("\ntargets missed: %d", missed)
+	}
+}

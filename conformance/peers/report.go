@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+)
+
+// reportRaces runs the races and prints a table in Markdown, a row at a time.
+func reportRaces(w io.Writer, m meter, races []race) (missed int, err error) {
+	const row = "| %-21s | %9s | %6s | %-21s | %9s | %8s | %-13s | %-13s |\n"
+	fmt.Fprintf(w, row, "Workload", "routekit", "Allocs", "Peer", "Its cost", "Ratio", "Quartiles", "Target")
+	fmt.Fprintf(w, row, "---", "---:", "---:", "---", "---:", "---:", "---", "---")
+	for _, r := range races {
+		results, allocs, err := r.run(m)
+		if err != nil {
+			return missed, fmt.Errorf("%s: %w", r.name, err)
+		}
+		format, allocText := nanoseconds, ""
+		if r.bytes {
+			format = byteCount
+		}
+		if r.allocFree {
+			if allocText = "0"; allocs >= 0.01 {
+				allocText = fmt.Sprintf("%.2f MISSED", allocs)
+				missed++
+			}
+		}
+		ours := results[routekit]
+		if len(r.targets) == 0 {
+			fmt.Fprintf(w, row, r.name, format(ours.median()), allocText, "", "", "", "", "")
+		}
+		for _, t := range r.targets {
+			ratios := results[t.peer].over(ours)
+			verdict := ""
+			if t.ratio > 0 {
+				if verdict = figure(t.ratio) + "× met"; ratios.median() < t.ratio {
+					verdict = figure(t.ratio) + "× MISSED"
+					missed++
+				}
+			}
+			spread := figure(ratios.quantile(0.25)) + "–" + figure(ratios.quantile(0.75))
+			fmt.Fprintf(w, row, r.name, format(ours.median()), allocText, t.peer, format(results[t.peer].median()), figure(ratios.median())+"×", spread, verdict)
+		}
+	}
+	return missed, nil
+}
+
+// figure formats a number to three digits or so.
+func figure(x float64) string {
+	decimals := 0
+	if x < 10 {
+		decimals = 2
+	} else if x < 100 {
+		decimals = 1
+	}
+	return strconv.FormatFloat(x, 'f', decimals, 64)
+}
+
+func nanoseconds(x float64) string { return scaled(x, "ns", "µs", "ms", "s") }
+
+func byteCount(x float64) string { return scaled(x, "B", "kB", "MB", "GB") }
+
+func scaled(x float64, units ...string) string {
+	for ; x >= 1000 && len(units) > 1; units = units[1:] {
+		x /= 1000
+	}
+	return figure(x) + " " + units[0]
+}
