@@ -1,12 +1,11 @@
 # Every folder with a go.mod is a module. The root comes first.
 MODULES := . $(sort $(patsubst ./%/go.mod,%,$(shell find . -mindepth 2 -name go.mod -not -path './.*')))
-LINT ?= golangci-lint
 FUZZTIME ?= 30s
 
 # each runs a command in every module, and stops at the first failure.
-each = @set -e; for module in $(MODULES); do echo "== $$module: $(1)"; (cd $$module && $(1)); done
+each = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
 
-.PHONY: test race vet lint fuzz
+.PHONY: test race vet lint conformance fuzz bench bench-growth api api-check
 
 test:
 	$(call each,go test ./...)
@@ -19,7 +18,23 @@ vet:
 	$(call each,go vet -tags cluster ./...)
 
 lint:
-	$(call each,$(LINT) run ./...)
+	$(call each,"$(CURDIR)/.ci/lint" run ./...)
+
+# Upstream's suite and the controller's tests, on a real API server.
+conformance:
+	conformance/upstream/run.sh
+
+bench:
+	cd conformance/peers && go run .
+
+bench-growth:
+	cd conformance/peers && go run . -growth
+
+api:
+	.ci/api/run write
+
+api-check:
+	.ci/api/run check
 
 # Go fuzzes one target at a time.
 fuzz:
