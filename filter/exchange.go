@@ -27,6 +27,7 @@ type Exchange struct {
 	// Port is the port of the listener that took the request.
 	Port int
 	// Prefix is the path prefix that matched, if the match was by prefix.
+	// A [Rewrite] of the path changes it to the replacement.
 	Prefix string
 	// Peek returns the first n bytes of the request's body, or all of a shorter
 	// one, and leaves them for the backend to read. Nil means that there is no

@@ -33,6 +33,7 @@ func (r *Rewrite) Apply(_ context.Context, x *Exchange) error {
 		return err
 	}
 	x.Request.Host, x.Request.Path = cmp.Or(r.Hostname, x.Request.Host), path
+	x.Prefix = cmp.Or(edit.path, x.Prefix)
 	return nil
 }
 

@@ -120,3 +120,11 @@
 - name: a host that is not one
   filters: [rewrite: {hostname: "a.example\r\nAdmin: 1"}]
   invalid: "hostname: "
+- name: a backend's rewrite replaces what the rule's put in
+  filters:
+  - rewrite: {path: {type: ReplacePrefixMatch, replacePrefixMatch: /rule/}}
+  - rewrite: {hostname: inner.example}
+  - rewrite: {path: {type: ReplacePrefixMatch, replacePrefixMatch: /backend}}
+  prefix: /foo
+  uri: /foo/bar
+  want: {host: inner.example, uri: /backend/bar}
