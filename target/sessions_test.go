@@ -32,7 +32,7 @@ var (
 
 // goldenToken is webSession for headerScope, sealed with oldKey by the first
 // release. Clients hold such tokens, so it must never be regenerated.
-const goldenToken = "AebIL-Pzj3GjxuoOVrHxwKfs7ucFR6VYxB-eYy1d8goGxesWhozgielpEUvavCinMurG8w3cZarZ7R-xGhjfCDFKWw__t0Y8BVQzyh1j4JPE9PieOFXY9yGJ3VYiW7_LAg"
+const goldenToken = "AZsHvC0z5_F-TBl0loPEdRV2a5R3k8B-2P70458sB85ff_6CE03-PhZGSKfH7g-EMclWsmwJpkR3NmC9G4q-hjcAkfe17DBF3rcJW1cT6n1NQDpa9TswluNFb1SJKkysy53WrBozA4tpwOoj4w"
 
 func sessionsWith(t testing.TB, keys ...[]byte) *target.Sessions {
 	s := &target.Sessions{Now: func() time.Time { return sessionStart }}

@@ -2,12 +2,11 @@ package target
 
 // A token is this, in unpadded URL-safe base64:
 //
-//	version (1 byte) | salt (16 bytes) | AES-256-GCM(payload)
+//	version (1 byte) | salt (16 bytes) | nonce (12 bytes) | AES-256-GCM(payload)
 //
 // Every client without a session costs a token, so a busy gateway would pass
 // GCM's limit for random nonces within days. Each token therefore has its own
-// AES key, HMAC-SHA256(key, version | salt), and a zero nonce. The rule is the
-// additional data.
+// AES key, HMAC-SHA256(key, version | salt). The rule is the additional data.
 //
 // The payload is the start in Unix milliseconds, the port, and five strings
 // behind their lengths, with all numbers as varints. Zeros pad it so that its
@@ -31,19 +30,16 @@ const (
 	tokenVersion = 1
 	tokenHead    = 1 + 16 // version and salt
 	tokenPadding = 32
-	tokenTag     = 16
+	tokenSealing = 12 + 16 // nonce and tag
 )
 
-var (
-	tokenEncoding = base64.RawURLEncoding.Strict()
-	zeroNonce     [12]byte
-)
+var tokenEncoding = base64.RawURLEncoding.Strict()
 
 func sealToken(key []byte, rule string, s Session) string {
 	head := make([]byte, tokenHead)
 	head[0] = tokenVersion
 	rand.Read(head[1:])
-	return tokenEncoding.EncodeToString(tokenCipher(key, head).Seal(head, zeroNonce[:], s.marshal(), []byte(rule)))
+	return tokenEncoding.EncodeToString(tokenCipher(key, head).Seal(head, nil, s.marshal(), []byte(rule)))
 }
 
 // decodeToken returns the bytes of text if it has the shape of a token.
@@ -53,12 +49,12 @@ func decodeToken(text string) ([]byte, bool) {
 	if err != nil || len(text) != tokenEncoding.EncodedLen(len(raw)) {
 		return nil, false
 	}
-	return raw, len(raw) >= tokenHead+tokenPadding+tokenTag && raw[0] == tokenVersion
+	return raw, len(raw) >= tokenHead+tokenPadding+tokenSealing && raw[0] == tokenVersion
 }
 
 // openToken opens a result of decodeToken.
 func openToken(key []byte, rule string, raw []byte) (Session, bool) {
-	payload, err := tokenCipher(key, raw[:tokenHead]).Open(nil, zeroNonce[:], raw[tokenHead:], []byte(rule))
+	payload, err := tokenCipher(key, raw[:tokenHead]).Open(nil, nil, raw[tokenHead:], []byte(rule))
 	if err != nil {
 		return Session{}, false
 	}
@@ -72,7 +68,7 @@ func tokenCipher(key, head []byte) cipher.AEAD {
 	if err != nil {
 		panic(err) // the key is always 32 bytes
 	}
-	aead, err := cipher.NewGCM(block)
+	aead, err := cipher.NewGCMWithRandomNonce(block)
 	if err != nil {
 		panic(err) // the block is always AES
 	}
