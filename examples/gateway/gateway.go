@@ -1,0 +1,159 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/routekit/routekit/filter/grpcauth"
+	"github.com/routekit/routekit/match/expr"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/proxy"
+)
+
+// A gateway keeps a proxy in step with the manifests.
+type gateway struct {
+	config
+	log   *slog.Logger
+	state route.State
+	auth  grpcauth.Authorizer
+	proxy *proxy.Proxy
+
+	table     *route.Table
+	slices    map[api.Key]bool // the EndpointSlices in state
+	portsShut bool             // some port of table could not be opened
+}
+
+// serve runs a gateway until ctx ends. It calls started once the ports are
+// open, and returns an error only if it does not get that far.
+func serve(ctx context.Context, c config, log *slog.Logger, started func()) error {
+	g := newGateway(c, log)
+	defer g.shutdown()
+	if err := g.readSessionKeys(); err != nil {
+		return err
+	}
+	w, err := newWatcher(c.paths, log) // before the first load, so that no change is missed
+	if err != nil {
+		return err
+	}
+	defer w.close()
+	objects, err := route.Load(c.paths...)
+	if err != nil {
+		return err
+	}
+	if err := g.update(objects); err != nil {
+		return err
+	}
+	started()
+
+	for tick := time.Tick(c.poll); ctx.Err() == nil; {
+		w.wait(ctx, tick)
+		if w.changed(ctx) {
+			g.reload(w)
+		} else if g.portsShut && g.proxy.Update(g.table) == nil {
+			g.portsShut = false
+			log.Info("all ports are open")
+		}
+	}
+	return nil
+}
+
+func newGateway(c config, log *slog.Logger) *gateway {
+	g := &gateway{config: c, log: log}
+	g.proxy = proxy.New(proxy.Config{
+		State: &g.state,
+		Addresses: func(gw *route.Gateway) []string {
+			if !g.serves(gw) {
+				return nil
+			}
+			return c.addresses
+		},
+		Listen: func(ctx context.Context, network, address string) (net.Listener, error) {
+			l, err := c.listen(ctx, network, address)
+			if err != nil {
+				return nil, err
+			}
+			return c.trusted.wrap(l), nil
+		},
+		GRPCAuthorizer: &g.auth,
+		Observe:        func(e proxy.Event) { logEvent(log, e) },
+		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	})
+	return g
+}
+
+func (g *gateway) serves(gw *route.Gateway) bool {
+	return len(g.gateways) == 0 || slices.Contains(g.gateways, gw.Namespace+"/"+gw.Name)
+}
+
+func (g *gateway) readSessionKeys() error {
+	if g.sessionKeys == "" {
+		return nil
+	}
+	data, err := os.ReadFile(g.sessionKeys)
+	if err != nil {
+		return err
+	}
+	if err := g.state.Sessions.SetKeys(bytes.Fields(data)...); err != nil {
+		return fmt.Errorf("%s: %w", g.sessionKeys, err)
+	}
+	return nil
+}
+
+func (g *gateway) reload(w *watcher) {
+	objects, err := route.Load(g.paths...)
+	if w.moved() {
+		return
+	}
+	if err != nil {
+		// Not even the valid objects are served: a dropped one could open a route.
+		logError(g.log, "keeping the old table", err)
+		return
+	}
+	if err := g.update(objects); err != nil {
+		logError(g.log, "cannot open a port", err)
+	}
+}
+
+// update puts objects in force. An error is about ports; all others serve.
+func (g *gateway) update(objects []api.Object) error {
+	g.table = route.Compile(objects, route.WithMatcher("CEL", expr.Compile))
+	for _, p := range g.table.Problems() {
+		g.log.Warn("problem", "code", p.Code, "detail", p.String())
+	}
+
+	// New endpoints come before the table and old ones go after it, so that
+	// neither table ever finds a backend empty.
+	current := make(map[api.Key]bool)
+	for _, object := range objects {
+		if slice, ok := object.(*api.EndpointSlice); ok {
+			g.state.PutEndpoints(slice)
+			current[slice.Key()] = true
+		}
+	}
+	err := g.proxy.Update(g.table)
+	for key := range g.slices {
+		if !current[key] {
+			g.state.Endpoints.Delete(key.Namespace, key.Name)
+		}
+	}
+	g.slices, g.portsShut = current, err != nil
+
+	logTable(g.log, slices.DeleteFunc(g.table.Gateways(), func(gw *route.Gateway) bool { return !g.serves(gw) }), len(objects))
+	return err
+}
+
+func (g *gateway) shutdown() {
+	ctx, cancel := context.WithTimeout(context.Background(), g.drain)
+	defer cancel()
+	if err := g.proxy.Shutdown(ctx); err != nil {
+		g.log.Warn("traffic was cut off", "after", g.drain)
+	}
+	g.auth.Close()
+}
