@@ -1,0 +1,233 @@
+package faulty
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/routekit/routekit/conformance"
+	"github.com/routekit/routekit/route"
+)
+
+const (
+	spec     = conformance.Spec
+	choice   = conformance.Choice
+	proposal = conformance.Proposal
+)
+
+var faults = []fault{
+	{name: "a prefix ignores segments", level: spec, feature: "path", matching: true, request: stringPrefix},
+	{name: "an exact path ignores a trailing slash", level: spec, feature: "path", matching: true, request: looseExact},
+	{name: "only the first match of a rule counts", level: spec, feature: "path", matching: true, manifests: keepFirst("matches")},
+	{name: "a wildcard covers one label only", level: spec, feature: "hostname", matching: true, request: oneLabel},
+	{name: "a wildcard covers its apex", level: spec, feature: "hostname", matching: true, request: coverApex},
+	{name: "the port is part of the host", level: spec, feature: "hostname", matching: true, request: keepPort},
+	{name: "only the first header counts", level: spec, feature: "header", matching: true, manifests: keepFirst("headers")},
+	{name: "header names are case-sensitive", level: spec, feature: "header", matching: true, request: exactHeaderNames},
+	{name: "HEAD is taken for GET", level: spec, feature: "method", matching: true, request: headIsGet},
+	{name: "ties go by input order", level: spec, feature: "precedence", matching: true, manifests: inputOrder},
+	{name: "the newest route wins", level: spec, feature: "precedence", matching: true, manifests: newestFirst},
+	{name: "the last rule wins", level: spec, feature: "precedence", matching: true, manifests: lastRuleFirst},
+	{name: "a sectionName is ignored", level: spec, feature: "attachment", matching: true, manifests: noSection},
+	{name: "the Host picks the HTTPS listener", level: spec, feature: "misdirected", matching: true, request: noSNI},
+	{name: "an unknown gRPC method gets 404", level: spec, feature: "grpc", matching: true, outcome: plain404},
+	{name: "a pattern is not anchored", level: choice, feature: "regex", matching: true, manifests: unanchored},
+	{name: "dot segments are not resolved", level: choice, feature: "request-form", matching: true, request: replaceInPath("/../", "/.../")},
+	{name: "an escaped slash is a separator", level: choice, feature: "request-form", matching: true, request: replaceInPath("%2f", "/")},
+	{name: "the last query value counts", level: choice, feature: "request-form", matching: true, request: lastValue},
+	{name: "an SNI is case-sensitive", level: choice, feature: "tls", matching: true, connection: exactSNI},
+	{name: "only the first Cookie line is read", level: proposal, feature: "cookie", matching: true, request: firstCookieLine},
+	{name: "a mapped client is not IPv4", level: proposal, feature: "address", matching: true, connection: keepMapped},
+
+	{name: "references need no grant", level: spec, feature: "reference-grant", manifests: grantAll},
+	{name: "a weight of 0 is taken for unset", level: spec, feature: "backend", manifests: zeroIsUnset},
+	{name: "valid backends take an invalid one's share", level: spec, feature: "backend", outcome: spreadInvalid},
+	{name: "adding a header replaces it", level: spec, feature: "request-header", manifests: addIsSet},
+	{name: "an unknown filter is skipped", level: spec, feature: "extension-filter", manifests: skipExtensions},
+	{name: "a redirect loses the query", level: choice, feature: "redirect", outcome: dropQuery},
+}
+
+func stringPrefix(m manifests, r *request) {
+	m.each("value", func(o object) {
+		prefix, _ := o["value"].(string)
+		rest, ok := strings.CutPrefix(r.path, prefix)
+		if ok && o["type"] == "PathPrefix" && !strings.HasSuffix(prefix, "/") && rest != "" && rest[0] != '/' {
+			r.path = prefix + "/" + rest
+		}
+	})
+}
+
+func looseExact(m manifests, r *request) {
+	m.each("value", func(o object) {
+		if bare := strings.TrimSuffix(r.path, "/"); o["type"] == "Exact" && o["value"] == bare {
+			r.path = bare
+		}
+	})
+}
+
+func keepFirst(field string) func(manifests) manifests {
+	return func(m manifests) manifests {
+		return m.each(field, func(o object) { o[field] = o[field].([]any)[:1] })
+	}
+}
+
+const unknownHost = "unknown.invalid"
+
+func oneLabel(m manifests, r *request) {
+	host, _, _ := strings.Cut(r.host, ":")
+	_, parent, _ := strings.Cut(host, ".")
+	if names := m.hostnames(); !names[host] && !names["*."+parent] {
+		r.host = strings.Replace(r.host, host, unknownHost, 1)
+	}
+}
+
+func coverApex(m manifests, r *request) {
+	if names := m.hostnames(); !names[r.host] && names["*."+r.host] {
+		r.host = "www." + r.host
+	}
+}
+
+func keepPort(_ manifests, r *request) {
+	if _, port, ok := strings.Cut(r.host, ":"); ok {
+		r.host = unknownHost + ":" + port
+	}
+}
+
+func exactHeaderNames(m manifests, r *request) {
+	names := map[any]bool{"Content-Type": true}
+	m.each("name", func(o object) { names[o["name"]] = true })
+	maps.DeleteFunc(r.Headers, func(name string, _ []string) bool { return !names[name] })
+}
+
+func headIsGet(_ manifests, r *request) { r.Method = strings.Replace(r.Method, "HEAD", "GET", 1) }
+
+func inputOrder(m manifests) manifests {
+	created := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+	return m.each("creationTimestamp", func(o object) {
+		created = created.Add(time.Second)
+		o["creationTimestamp"] = created.Format(time.RFC3339)
+	})
+}
+
+func newestFirst(m manifests) manifests {
+	mirror := time.Date(2060, 1, 1, 0, 0, 0, 0, time.UTC)
+	return m.each("creationTimestamp", func(o object) {
+		created, _ := time.Parse(time.RFC3339, o["creationTimestamp"].(string))
+		o["creationTimestamp"] = mirror.Add(mirror.Sub(created)).Format(time.RFC3339)
+	})
+}
+
+func lastRuleFirst(m manifests) manifests {
+	return m.each("rules", func(o object) { slices.Reverse(o["rules"].([]any)) })
+}
+
+func noSection(m manifests) manifests {
+	return m.each("parentRefs", func(o object) {
+		if refs := o["parentRefs"].([]any); len(refs) == 1 { // two could become alike, which does not load
+			delete(refs[0].(object), "sectionName")
+		}
+	})
+}
+
+func noSNI(_ manifests, r *request) { r.SNI = "" }
+
+func plain404(o *route.Outcome) {
+	if o.GRPCStatus != nil && o.Route == "" {
+		o.GRPCStatus, o.Status = nil, 404
+	}
+}
+
+func unanchored(m manifests) manifests {
+	return m.each("value", func(o object) {
+		if o["type"] == "RegularExpression" {
+			o["value"] = ".*(?:" + o["value"].(string) + ").*"
+		}
+	})
+}
+
+func replaceInPath(old, with string) func(manifests, *request) {
+	return func(_ manifests, r *request) { r.path = strings.ReplaceAll(r.path, old, with) }
+}
+
+// lastValue swaps neighbouring values of one parameter.
+func lastValue(_ manifests, r *request) {
+	pairs := strings.Split(r.query, "&")
+	for i := 1; i < len(pairs); i++ {
+		if name, _, _ := strings.Cut(pairs[i], "="); strings.HasPrefix(pairs[i-1], name+"=") {
+			pairs[i-1], pairs[i] = pairs[i], pairs[i-1]
+		}
+	}
+	r.query = strings.Join(pairs, "&")
+}
+
+func exactSNI(c *conformance.Connection) {
+	if c.SNI != strings.ToLower(c.SNI) {
+		c.SNI = unknownHost
+	}
+}
+
+func firstCookieLine(_ manifests, r *request) {
+	if lines := r.Headers["Cookie"]; len(lines) > 1 {
+		r.Headers["Cookie"] = lines[:1]
+	}
+}
+
+func keepMapped(c *conformance.Connection) {
+	c.Source = strings.Replace(c.Source, "::ffff:", "::fffe:", 1)
+}
+
+func grantAll(m manifests) manifests {
+	for _, v := range m {
+		if o := v.(object); o["kind"] == "Namespace" {
+			m = append(m, object{
+				"apiVersion": "gateway.networking.k8s.io/v1", "kind": "ReferenceGrant",
+				"metadata": object{"name": "everything", "namespace": o["metadata"].(object)["name"]},
+				"spec": object{
+					"from": []object{{"group": "gateway.networking.k8s.io", "kind": "HTTPRoute", "namespace": "default"}},
+					"to":   []object{{"group": "", "kind": "Service"}},
+				},
+			})
+		}
+	}
+	return m
+}
+
+func zeroIsUnset(m manifests) manifests {
+	return m.each("weight", func(o object) {
+		if o["weight"] == 0 {
+			delete(o, "weight")
+		}
+	})
+}
+
+func spreadInvalid(o *route.Outcome) {
+	if valid := 100 - o.Split["invalid"]; valid > 0 {
+		delete(o.Split, "invalid")
+		for backend := range o.Split {
+			o.Split[backend] *= 100 / valid
+		}
+	}
+}
+
+func addIsSet(m manifests) manifests {
+	return m.each("add", func(o object) {
+		set, _ := o["set"].([]any)
+		o["set"] = append(set, o["add"].([]any)...)
+		delete(o, "add")
+	})
+}
+
+func skipExtensions(m manifests) manifests {
+	return m.each("filters", func(o object) {
+		o["filters"] = slices.DeleteFunc(o["filters"].([]any), func(f any) bool { return f.(object)["type"] == "ExtensionRef" })
+	})
+}
+
+func dropQuery(o *route.Outcome) {
+	if o.Response != nil {
+		for i, location := range o.Response.Headers["location"] {
+			o.Response.Headers["location"][i], _, _ = strings.Cut(location, "?")
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/routekit/routekit/conformance/internal/reference"
+)
+
+var ports = map[string]int{"HTTP": 80, "HTTPS": 443, "TLS": 443, "TCP": 7000, "UDP": 7000}
+
+// addListeners adds listeners that do not conflict.
+func (g *generator) addListeners() {
+	protocols := []string{strings.TrimSuffix(g.kind, "Route")}
+	if g.isRequest() {
+		protocols = pick(g, append([][]string{{"HTTP"}, {"HTTP"}}, when(g.HTTPS, []string{"HTTPS"}, []string{"HTTP", "HTTPS"})...))
+	}
+	for _, protocol := range protocols {
+		for _, hostname := range g.listenerHostnames() {
+			g.addListener(protocol, ports[protocol], hostname)
+		}
+	}
+	if g.oneIn(4) {
+		g.addListener(protocols[0], 8000+ports[protocols[0]], "")
+	}
+}
+
+func (g *generator) isRequest() bool    { return g.kind == "HTTPRoute" || g.kind == "GRPCRoute" }
+func (g *generator) hasHostnames() bool { return g.isRequest() || g.kind == "TLSRoute" }
+
+func (g *generator) listenerHostnames() []string {
+	switch {
+	case !g.hasHostnames() || g.oneIn(2):
+		return []string{""}
+	case g.Isolation && (g.kind == "HTTPRoute" || g.Choices): // the specification asks for it with HTTP alone
+		return some(g, append([]string{""}, g.hostnames...), 1+g.IntN(3))
+	}
+	return some(g, g.hostnames, 1)
+}
+
+func (g *generator) addListener(protocol string, port int, hostname string) {
+	g.gateway.Listeners = append(g.gateway.Listeners, reference.Listener{
+		Name:     fmt.Sprint("listener-", len(g.gateway.Listeners)),
+		Protocol: protocol, Port: port, Hostname: hostname,
+		AllNamespaces: !g.oneIn(5),
+	})
+}
+
+func (g *generator) route(n int) reference.Route {
+	r := reference.Route{Kind: g.kind, Namespace: pick(g, namespaces), Name: fmt.Sprint("route-", n)}
+	if g.kind == "GRPCRoute" && g.HTTP && g.Choices && g.oneIn(6) {
+		r.Kind = "HTTPRoute"
+	}
+	if !g.Choices {
+		r.Namespace = strings.TrimSuffix(r.Namespace, "-2")
+	}
+	if !g.Choices || !g.oneIn(4) {
+		r.Created = time.Date(2020, 1, 1, 0, 0, g.IntN(3), 0, time.UTC)
+	}
+	if g.oneIn(3) {
+		r.Section = pick(g, g.gateway.Listeners).Name
+	}
+	if g.kind == "TLSRoute" || g.hasHostnames() && !g.oneIn(3) {
+		r.Hostnames = some(g, g.hostnames, 1+g.IntN(2))
+	}
+	for i := range 1 + g.IntN(4) {
+		rule := reference.Rule{Backend: reference.Backend{Name: r.Name, Port: 8000 + i}}
+		for range pick(g, []int{0, 1, 1, 1, 1, 1, 2, 3}) {
+			if g.isRequest() || g.Addresses && !g.hasHostnames() {
+				rule.Matches = append(rule.Matches, g.match(r.Kind))
+			}
+		}
+		r.Rules = append(r.Rules, rule)
+	}
+	if !rulesFit(r) {
+		r.Rules = r.Rules[:1]
+	}
+	return r
+}
+
+// rulesFit reports whether r may have as many rules as it has.
+// A route for connections has one, unless they have matches.
+func rulesFit(r reference.Route) bool {
+	return len(r.Rules) == 1 || r.Kind == "HTTPRoute" || r.Kind == "GRPCRoute" ||
+		slices.ContainsFunc(r.Rules, func(rule reference.Rule) bool { return len(rule.Matches) > 0 })
+}

@@ -1,0 +1,9 @@
+// Package reference is a router written to be read, not to be fast. It tries
+// every match of every rule of every route, and keeps the best.
+//
+// It is the other side of the fuzzer's comparison, so it imports nothing from
+// this module: it reads requests, matches and ranks by code of its own.
+//
+// It knows one Gateway, whose listeners do not conflict, and routes that are
+// valid and have no filters.
+package reference

@@ -1,0 +1,92 @@
+package reference
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	portSuffix = regexp.MustCompile(`:[0-9]*$`)
+	escape     = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
+	unreserved = regexp.MustCompile(`^[A-Za-z0-9._~-]$`)
+	slashes    = regexp.MustCompile(`/+`)
+	// What some backends take for the end of a segment.
+	lookalike = regexp.MustCompile(`%2F|%5C|\\|;`)
+)
+
+func normalHost(host string) string {
+	return strings.TrimSuffix(portSuffix.ReplaceAllString(strings.ToLower(host), ""), ".")
+}
+
+// normalPath reports false for a path that gets 400.
+func normalPath(path string) (string, bool) {
+	if _, err := url.PathUnescape(path); err != nil {
+		return "", false
+	}
+	path = escape.ReplaceAllStringFunc(path, func(e string) string {
+		if char, _ := url.PathUnescape(e); unreserved.MatchString(char) {
+			return char
+		}
+		return strings.ToUpper(e)
+	})
+	path = slashes.ReplaceAllString("/"+path, "/")
+	if strings.HasSuffix(path, "/.") || strings.HasSuffix(path, "/..") {
+		path += "/"
+	}
+	var kept []string
+	for segment := range strings.SplitSeq(path[1:], "/") {
+		switch {
+		case segment == ".":
+		case segment == "..":
+			kept = kept[:max(len(kept)-1, 0)]
+		case slices.Contains(lookalike.Split(segment, -1), ".."):
+			return "", false
+		default:
+			kept = append(kept, segment)
+		}
+	}
+	return "/" + strings.Join(kept, "/"), true
+}
+
+func (t Traffic) lines(name string) (lines []string) {
+	if strings.EqualFold(name, "Host") {
+		return []string{t.Host}
+	}
+	for _, h := range t.Headers {
+		if strings.EqualFold(h.Name, name) {
+			lines = append(lines, h.Value)
+		}
+	}
+	return lines
+}
+
+func (t Traffic) header(name string) (string, bool) {
+	lines := t.lines(name)
+	return strings.Join(lines, ","), lines != nil
+}
+
+func (t Traffic) queryParam(name string) (string, bool) {
+	for pair := range strings.SplitSeq(t.Query, "&") {
+		k, v, _ := strings.Cut(pair, "=")
+		k, badName := url.QueryUnescape(k)
+		v, badValue := url.QueryUnescape(v)
+		if k == name && badName == nil && badValue == nil {
+			return v, true
+		}
+	}
+	return "", false
+}
+
+func (t Traffic) cookie(name string) (string, bool) {
+	for pair := range strings.SplitSeq(strings.Join(t.lines("Cookie"), ";"), ";") {
+		if v, ok := strings.CutPrefix(strings.TrimSpace(pair), name+"="); ok {
+			if len(v) >= 2 && v[0] == '"' && v[len(v)-1] == '"' {
+				v = v[1 : len(v)-1]
+			}
+			return v, true
+		}
+	}
+	return "", false
+}
