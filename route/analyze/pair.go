@@ -87,7 +87,7 @@ func (t *trial) tryRequests(base point) bool {
 		return reached
 	}
 	for _, v := range variants(base, slices.Concat(t.actions[0].filters, t.actions[1].filters)) {
-		t.search.wishes = slices.Concat(v.wishes, wishes, base)
+		t.search.wishes, t.search.avoid = slices.Concat(v.wishes, wishes, base), v.avoid
 		if p, verdict := t.search.run(); verdict == value.Found {
 			req := requestOn(t.port, t.search.host, p)
 			if v.edit != nil {
@@ -99,11 +99,11 @@ func (t *trial) tryRequests(base point) bool {
 	return true
 }
 
-// try runs one request, and again for each backend with filters of its own.
+// try runs one request, and again for each backend that may treat it differently.
 func (t *trial) try(req match.Request) {
 	heaviest := t.tryRequest(t.port, &req, "")
 	t.record(heaviest, "")
-	for _, via := range t.filteredBackends() {
+	for _, via := range t.vias() {
 		c := t.tryRequest(t.port, &req, via)
 		if c != nil && (heaviest == nil || differences(&c.Old, &heaviest.Old) != nil || differences(&c.New, &heaviest.New) != nil) {
 			t.record(c, via)
@@ -111,18 +111,20 @@ func (t *trial) try(req match.Request) {
 	}
 }
 
-func (t *trial) filteredBackends() (names []string) {
-	for _, a := range t.actions {
-		if a == nil {
-			return nil
-		}
-		for _, b := range a.backends {
-			if len(b.compiled) > 0 && !slices.Contains(names, b.ref.String()) {
-				names = append(names, b.ref.String())
-			}
-		}
+// vias returns the pair's backends, if any of them has filters of its own.
+func (t *trial) vias() (names []string) {
+	if t.actions[0] == nil || t.actions[1] == nil {
+		return nil
 	}
-	return names
+	backends := slices.Concat(t.actions[0].backends, t.actions[1].backends)
+	if !slices.ContainsFunc(backends, func(b backendAction) bool { return len(b.compiled) > 0 }) {
+		return nil
+	}
+	for _, b := range backends {
+		names = append(names, b.ref.String())
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // reaches reports whether the real tables give p to the pair's rules.

@@ -188,6 +188,8 @@ func winner(o route.Outcome) ruleID {
 	return ruleID{o.Route, *o.Rule}
 }
 
+func namesSNI(c analyze.Change) bool { return c.Request != nil && c.Request.SNI != "" }
+
 func winnerOf(g *route.Gateway, port int, req *match.Request) (string, *int) {
 	o, _ := g.Outcome(port, req, "")
 	return o.Route, o.Rule
@@ -238,6 +240,10 @@ func TestDiffAgreesWithRandomTraffic(t *testing.T) {
 			a, err := gateways[0].Outcome(port, &req, via)
 			b, err2 := gateways[1].Outcome(port, &req, via)
 			if err != nil || err2 != nil {
+				continue
+			}
+			// Misdirected requests have their witnesses by listener, not by rule.
+			if port == 443 && (a.Listener == "" || b.Listener == "") && slices.ContainsFunc(report.Changes, namesSNI) && req.SNI != match.NormalizeHost(req.Host) {
 				continue
 			}
 			// The two sides may route a preflight by different methods. Then its

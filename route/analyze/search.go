@@ -32,6 +32,7 @@ type search struct {
 	host     string // one of them that no narrower hostname matches
 	goals    []goal
 	wishes   point // values to use where the goals allow it, the first best
+	avoid    point // values not to use
 
 	blockers []*entry // every entry that stood in the way
 	deadline int      // of finder.Work
@@ -63,6 +64,9 @@ func (s *search) run() (point, value.Verdict) {
 				demands = append(demands, demand{c, true})
 			}
 		}
+	}
+	for _, a := range s.avoid {
+		demands = append(demands, demand{condition{a.attribute, value.OneOf(a.value)}, false})
 	}
 	for _, w := range slices.Backward(s.wishes) {
 		p = p.with(w.attribute, w.value)

@@ -14,29 +14,35 @@ import (
 
 // A variant is a request on which a filter may act as it does not on the barest.
 type variant struct {
-	wishes point
-	edit   func(req *match.Request, port int) // leaves the winners as they are
+	wishes, avoid point
+	edit          func(req *match.Request, port int) // leaves the winners as they are
 }
 
 // variants returns those that the filters call for.
-func variants(base point, filters []api.Filter) []variant {
+func variants(base point, filters []api.Filter) (all []variant) {
 	var edited point
-	var paths, hosts bool
 	var origins []string
+	editsHost := false
 	for _, f := range filters {
 		edited = append(edited, editedFields(f)...)
-		paths = paths || pathModifier(f) != nil
-		hosts = hosts || f.URLRewrite != nil || f.RequestRedirect != nil || f.RequestHeaderModifier != nil
+		if pathModifier(f) != nil {
+			edited = append(edited, deeper(base), setting{attribute{inQuery, "q"}, "1"})
+		}
 		if f.CORS != nil {
 			origins = append(append(origins, f.CORS.AllowOrigins...), "http://other.invalid:1")
 		}
-	}
-	var all []variant
-	if paths {
-		all = append(all, variant{wishes: point{deeper(base), {attribute{inQuery, "q"}, "1"}}})
+		editsHost = editsHost || setsHost(f)
 	}
 	if edited != nil {
-		all = append(all, variant{wishes: edited}, variant{wishes: edited, edit: repeatQuery})
+		all = append(all, variant{wishes: edited})
+	}
+	for _, s := range base { // a filter may set a value to just what the barest request has
+		if _, ok := edited.get(s.attribute); ok {
+			all = append(all, variant{avoid: point{s}})
+		}
+	}
+	if slices.ContainsFunc(filters, func(f api.Filter) bool { return f.QueryParamModifier != nil }) {
+		all = append(all, variant{wishes: edited, edit: repeatQuery})
 	}
 	slices.Sort(origins)
 	for _, pattern := range slices.Compact(origins) {
@@ -47,10 +53,17 @@ func variants(base point, filters []api.Filter) []variant {
 			variant{wishes: point{origin, {method, http.MethodPatch}}, edit: preflight}, // tells "*" from a list of one
 		)
 	}
-	if hosts {
+	if editsHost {
 		all = append(all, variant{edit: respellHost})
 	}
 	return all
+}
+
+func setsHost(f api.Filter) bool {
+	isHost := func(p filter.Pair) bool { return strings.EqualFold(p.Name, "Host") }
+	return f.URLRewrite != nil && f.URLRewrite.Hostname != "" ||
+		f.RequestRedirect != nil && f.RequestRedirect.Hostname != "" ||
+		f.RequestHeaderModifier != nil && slices.ContainsFunc(f.RequestHeaderModifier.Set, isHost)
 }
 
 // editedFields returns the request headers and parameters that f names, so that
