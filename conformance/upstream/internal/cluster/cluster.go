@@ -49,7 +49,7 @@ func Start(t *testing.T, channel string) *Cluster {
 
 	env := &envtest.Environment{
 		UseExistingCluster:       new(false),
-		CRDDirectoryPaths:        []string{crdDir(t, channel)},
+		CRDDirectoryPaths:        []string{filepath.Join(os.Getenv("ROUTEKIT_CRD_DIR"), channel)},
 		ErrorIfCRDPathMissing:    true,
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: patience},
 		ControlPlaneStartTimeout: patience,
@@ -103,13 +103,6 @@ func isolate() error {
 	return nil
 }
 
-func crdDir(t *testing.T, channel string) string {
-	t.Helper()
-	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/gateway-api").Output()
-	check(t, err)
-	return filepath.Join(strings.TrimSpace(string(module)), "config", "crd", channel)
-}
-
 // program returns the path of a program that run.sh has built.
 func program(name string) string {
 	return filepath.Join(os.Getenv("ROUTEKIT_BUILD_DIR"), name)
@@ -127,10 +120,16 @@ func (c *Cluster) Apply(t *testing.T, manifests string) {
 			return
 		}
 		check(t, err)
-		if len(object.Object) > 0 {
-			check(t, c.Client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(object),
-				client.FieldOwner("test"), client.ForceOwnership))
+		if len(object.Object) == 0 {
+			continue
 		}
+		Eventually(t, func() error { // its CRD may be new
+			kind := object.GroupVersionKind()
+			_, err := c.Client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+			return err
+		})
+		check(t, c.Client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(object),
+			client.FieldOwner("test"), client.ForceOwnership))
 	}
 }
 
