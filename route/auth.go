@@ -4,13 +4,16 @@ import (
 	"context"
 
 	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/retry"
 )
 
-// An authLocator tells the caller's Authorizer where a rule's auth servers are.
+// An authLocator tells the caller's Authorizer where a rule's auth servers are,
+// and holds it to the rule's request timeout.
 type authLocator struct {
-	gateway *Gateway
-	servers []*Backend
-	env     Env
+	gateway  *Gateway
+	servers  []*Backend
+	timeouts *retry.Timeouts
+	env      Env
 }
 
 func (a *authLocator) Authorize(ctx context.Context, req *filter.AuthRequest) (verdict filter.Verdict, err error) {
@@ -26,6 +29,13 @@ func (a *authLocator) Authorize(ctx context.Context, req *filter.AuthRequest) (v
 			req.Address, _ = a.env.State.Pick(server, nil, a.env.Rand)
 		}
 		break
+	}
+	if a.timeouts != nil {
+		if limit, _ := a.timeouts.Request.Parse(); limit > 0 { // validated when compiled
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, limit)
+			defer cancel()
+		}
 	}
 	return a.env.Authorizer.Authorize(ctx, req)
 }

@@ -83,16 +83,15 @@ func (b *ruleBuilder) buildBackend(backend *Backend, spec *api.BackendRef, sessi
 	}
 }
 
-// resolve sets backend from a reference, and returns why it is unresolved.
-func (b *ruleBuilder) resolve(backend *Backend, ref *target.BackendRef) *fault {
+// resolve sets backend from a reference.
+func (b *ruleBuilder) resolve(backend *Backend, ref *target.BackendRef) {
 	*backend = Backend{route: b.target.Route, ref: ref, weight: 1, extras: &plainBackend}
 	if f := b.find(backend); f != nil {
 		backend.edit().unresolved = f
 		b.unresolved = b.unresolved.and(f)
-		return f
+		return
 	}
 	b.applyPolicies(backend)
-	return nil
 }
 
 func (b *ruleBuilder) find(backend *Backend) *fault {

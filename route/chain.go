@@ -2,10 +2,8 @@ package route
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/routekit/routekit/filter"
-	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
 )
 
@@ -66,7 +64,8 @@ func (c *chain) add(f interface {
 }
 
 func (b *ruleBuilder) addMirror(c *chain, m *filter.Mirror) error {
-	if backend := new(Backend); b.resolve(backend, &m.BackendRef) == nil {
+	backend := new(Backend)
+	if b.resolve(backend, &m.BackendRef); backend.Err() == nil {
 		c.mirrors = append(c.mirrors, mirror{m, backend})
 	}
 	return m.Validate()
@@ -74,7 +73,8 @@ func (b *ruleBuilder) addMirror(c *chain, m *filter.Mirror) error {
 
 func (b *ruleBuilder) addAuth(c *chain, auth *filter.ExternalAuth) error {
 	server := new(Backend)
-	b.unfiltered = b.unfiltered.and(b.resolve(server, &auth.BackendRef))
+	b.resolve(server, &auth.BackendRef)
+	b.unfiltered = b.unfiltered.and(server.extras.unresolved)
 	c.authServers = append(c.authServers, server)
 	resolved := *auth
 	resolved.BackendRef = server.Ref()
@@ -110,60 +110,4 @@ func (b *ruleBuilder) addExtension(c *chain, ref api.LocalRef, onBackend bool) e
 
 func isDirectResponse(ref api.LocalRef) bool {
 	return ref.Kind == "DirectResponse" && (ref.Group == api.GroupKgateway || ref.Group == api.GroupGloo)
-}
-
-// filterCounts counts the filters that bear on a rule's one action.
-type filterCounts struct {
-	direct, redirect, rewrite, requestHeaders, replacePrefix int
-}
-
-func (n filterCounts) plus(filters []api.Filter) filterCounts {
-	for i := range filters {
-		var path *filter.PathModifier
-		switch f := &filters[i]; {
-		case f.ExtensionRef != nil && isDirectResponse(*f.ExtensionRef):
-			n.direct++
-		case f.RequestRedirect != nil:
-			n.redirect, path = n.redirect+1, f.RequestRedirect.Path
-		case f.URLRewrite != nil:
-			n.rewrite, path = n.rewrite+1, f.URLRewrite.Path
-		case f.RequestHeaderModifier != nil:
-			n.requestHeaders++
-		}
-		if path != nil && path.Type == filter.ReplacePrefixMatch {
-			n.replacePrefix++
-		}
-	}
-	return n
-}
-
-// checkCompatible holds a rule to one action, whichever backend is picked.
-func checkCompatible(spec *ruleSpec) *fault {
-	const reason = "IncompatibleFilters"
-	own := filterCounts{}.plus(spec.filters)
-	switch {
-	case own.direct > 1:
-		return faultf(reason, "a rule can have only one DirectResponse")
-	case own.direct > 0 && len(spec.backends) > 0:
-		return faultf(reason, "a DirectResponse cannot stand beside backendRefs")
-	case own.direct > 0 && own.redirect+own.rewrite+own.requestHeaders > 0:
-		return faultf(reason, "a DirectResponse cannot stand beside RequestRedirect, URLRewrite or RequestHeaderModifier")
-	case own.redirect > 0 && len(spec.backends) > 0:
-		return faultf(reason, "a RequestRedirect cannot stand beside backendRefs")
-	}
-	for _, backend := range orDefault(spec.backends, noBackend) {
-		switch all := own.plus(backend.Filters); {
-		case all.redirect > 0 && all.rewrite > 0:
-			return faultf(reason, "a RequestRedirect cannot stand beside a URLRewrite")
-		case all.replacePrefix > 0 && slices.ContainsFunc(spec.http, isNoPrefix):
-			return faultf(reason, "ReplacePrefixMatch needs matches of the type PathPrefix")
-		}
-	}
-	return nil
-}
-
-var noBackend = []api.BackendRef{{}}
-
-func isNoPrefix(m match.HTTP) bool {
-	return m.Path.Type != "" && m.Path.Type != match.PathPrefix
 }

@@ -1,7 +1,6 @@
 package route
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -55,11 +54,7 @@ type Decision struct {
 	Session      target.Session
 }
 
-var (
-	errNoBackend = errors.New("the rule has no backend with a weight above zero")
-
-	httpsRedirect filter.Filter = &filter.Redirect{Scheme: "https", StatusCode: http.StatusPermanentRedirect}
-)
+var errNoBackend = errors.New("the rule has no backend with a weight above zero")
 
 // Decide routes a request on a listener's port: it matches a rule, runs the
 // filters and picks a backend. Only a filter does I/O, under ctx. For a rule
@@ -140,61 +135,6 @@ func (d *Decision) setAnswer(a *filter.Answer) {
 	*d = Decision{Listener: d.Listener, Rule: d.Rule, Request: d.Request, ResponseEdits: d.ResponseEdits, Answer: a}
 }
 
-// filterRule runs the rule's filters. It returns their exchange, or nil if there
-// are none.
-func (g *Gateway) filterRule(ctx context.Context, d *Decision, prefix string, env Env) *filter.Exchange {
-	extras := d.Rule.extras
-	broken, redirects := extras.broken(), d.Listener.ForcesHTTPS(d.Rule.Route) && d.Request.Scheme != "https"
-	if broken != nil && !redirects {
-		d.answer(http.StatusInternalServerError, broken)
-		return nil
-	}
-	if len(extras.filters) == 0 && !redirects {
-		return nil
-	}
-	x := d.newExchange(prefix, env)
-	if redirects {
-		x.Run(ctx, httpsRedirect)
-	}
-	if broken == nil {
-		g.run(ctx, x, &extras.chain, env)
-	}
-	d.take(x)
-	return x
-}
-
-// filterBackend runs the backend's filters after the rule's, which made x.
-func (g *Gateway) filterBackend(ctx context.Context, d *Decision, x *filter.Exchange, prefix string, env Env) {
-	c := &d.Backend.extras.chain
-	if len(c.filters) == 0 {
-		return
-	}
-	if x == nil {
-		x = d.newExchange(prefix, env)
-	}
-	g.run(ctx, x, c, env)
-	d.take(x)
-}
-
-func (d *Decision) newExchange(prefix string, env Env) *filter.Exchange {
-	return &filter.Exchange{Request: d.Request, Port: d.Listener.Port, Prefix: prefix, Peek: env.Peek}
-}
-
-func (g *Gateway) run(ctx context.Context, x *filter.Exchange, c *chain, env Env) {
-	x.Authorizer = env.Authorizer
-	if len(c.authServers) > 0 && env.Authorizer != nil {
-		x.Authorizer = &authLocator{g, c.authServers, env}
-	}
-	x.Run(ctx, c.filters...)
-}
-
-func (d *Decision) take(x *filter.Exchange) {
-	d.Request, d.RequestEdits, d.ResponseEdits = x.Request, x.RequestEdits(), x.ResponseEdits()
-	if x.Answer != nil {
-		d.setAnswer(x.Answer)
-	}
-}
-
 // pick draws a backend by weight. It returns nil if none has any.
 func (r *Rule) pick(intN func(int) int) *Backend {
 	i := target.Pick(len(r.Backends), func(i int) int { return r.Backends[i].weight }, intN)
@@ -246,19 +186,4 @@ func (d *Decision) resumeSession(req *match.Request, state *State) *Backend {
 		}
 	}
 	return nil
-}
-
-// sampleMirrors appends the mirrors that get a copy of one request.
-func (g *Gateway) sampleMirrors(mirrors []mirror, chosen []*Backend, intN func(int) int) []*Backend {
-	for _, m := range mirrors {
-		if g.reaches(m.backend) && m.Sample(intN) {
-			chosen = append(chosen, m.backend)
-		}
-	}
-	return chosen
-}
-
-func (g *Gateway) reaches(b *Backend) bool {
-	_, err := g.BackendTLS(b)
-	return cmp.Or(err, b.Err()) == nil
 }

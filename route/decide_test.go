@@ -7,6 +7,8 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -158,6 +160,25 @@ func TestDecideLocatesAuthServers(t *testing.T) {
 	if want := "default/auth:80 192.0.2.9:8080 auth.test"; asked != want {
 		t.Errorf("asked %q, want %q", asked, want)
 	}
+}
+
+type hungAuthorizer struct{}
+
+func (hungAuthorizer) Authorize(ctx context.Context, _ *filter.AuthRequest) (filter.Verdict, error) {
+	<-ctx.Done()
+	return filter.Verdict{}, ctx.Err()
+}
+
+func TestRequestTimeoutBoundsAuth(t *testing.T) {
+	g := edgeOf([]api.Object{edge(t, plainListener), service(t, "web"), onEdge(t, "HTTPRoute", "r", `{timeouts: {request: 2s},
+		filters: [{type: ExternalAuth, externalAuth: {protocol: HTTP, http: {}, backendRef: {name: web, port: 80}}}], backendRefs: [{name: web, port: 80}]}`)})
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		got := fate(g.Decide(t.Context(), 80, request("/"), route.Env{Authorizer: hungAuthorizer{}}))
+		if got != "503" || time.Since(start) != 2*time.Second {
+			t.Errorf("got %s after %v, want 503 after 2s", got, time.Since(start))
+		}
+	})
 }
 
 func TestBudgetIsSharedAndOutlivesTables(t *testing.T) {

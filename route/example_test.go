@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"net/http"
 	"net/http/httptest"
 	"net/netip"
 
@@ -24,7 +25,7 @@ func shop() []api.Object {
 func Example() {
 	gateway := route.Compile(shop()).Gateway("shop", "edge")
 
-	req := match.FromHTTP(httptest.NewRequest("GET", "http://shop.example.com/api/cart", nil))
+	req := match.FromHTTP(httptest.NewRequest(http.MethodGet, "http://shop.example.com/api/cart", nil))
 	rule := gateway.Match(80, &req)
 	fmt.Println(rule.Route.Name, rule.Index)
 	// Output: store 2

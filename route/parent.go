@@ -3,10 +3,8 @@ package route
 import (
 	"cmp"
 	"errors"
-	"reflect"
 	"slices"
 
-	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
 )
 
@@ -24,17 +22,6 @@ type parent struct {
 	addresses    []api.Address
 	unresolved   *fault
 	attachedSets int
-}
-
-// A slot holds the routes on one listener. It outlives compiles of the Gateway
-// for as long as the listener admits the same routes.
-type slot struct {
-	parent   api.Key
-	attached int
-	claims   claims
-	requests *match.Builder[*Rule]
-	conns    match.ConnBuilder[*Rule]
-	changed  bool // since its trees were published
 }
 
 // compileGateway compiles the listeners of a Gateway and of its ListenerSets.
@@ -163,54 +150,4 @@ func (j *job) assignAddresses(p *parent, gateway *api.Gateway) {
 			p.addresses = append(p.addresses, api.Address{Type: cmp.Or(a.Type, "IPAddress"), Value: a.Value})
 		}
 	}
-}
-
-// replaceParents installs the Gateway's new parents. Routes attach again only
-// to those that admit differently than before.
-func (j *job) replaceParents(parents []*parent) {
-	for _, p := range parents {
-		if old := j.parents[p.key]; old != nil && old.admitsLike(p) {
-			for i, l := range p.listeners {
-				l.slot = old.listeners[i].slot
-			}
-		} else {
-			for _, l := range p.listeners {
-				l.slot = &slot{parent: p.key, requests: match.NewBuilder[*Rule](j.options.match)}
-			}
-			j.touch(fact{p.key, admission})
-		}
-		j.parents[p.key] = p
-		j.schedule(publishStage, p.key)
-	}
-	for _, old := range j.gateways[j.key] {
-		if j.parents[old.key] == old {
-			delete(j.parents, old.key)
-			j.touch(fact{old.key, admission})
-			j.report(old.key, nil, nil)
-		}
-	}
-	if j.gateways[j.key] = parents; len(parents) == 0 {
-		delete(j.gateways, j.key)
-	}
-}
-
-func (p *parent) admitsLike(q *parent) bool {
-	return p.gateway == q.gateway && p.assumed == q.assumed &&
-		slices.EqualFunc(p.listeners, q.listeners, func(l, m *listenerState) bool {
-			a, b := *l.spec, *m.spec
-			a.TLS, b.TLS = nil, nil
-			return reflect.DeepEqual(a, b)
-		})
-}
-
-func (j *job) setDefault(isDefault bool) {
-	if _, was := j.defaults[j.key]; was == isDefault {
-		return
-	}
-	if isDefault {
-		j.defaults.add(j.key)
-	} else {
-		delete(j.defaults, j.key)
-	}
-	j.touch(fact{aspect: defaults})
 }

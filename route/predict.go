@@ -81,7 +81,7 @@ func (c *consent) Authorize(_ context.Context, req *filter.AuthRequest) (filter.
 
 func (g *Gateway) newOutcome(d *Decision) (o Outcome) {
 	if g.Assumed {
-		o.Assumed = append(o.Assumed, g.Key.String()+" "+assumedGateway)
+		o.Assumed = append(o.Assumed, g.String()+" "+assumedGateway)
 	}
 	if d.Listener != nil {
 		o.Listener = d.Listener.Name

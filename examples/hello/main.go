@@ -4,7 +4,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"net/http/httptest"
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
@@ -30,7 +29,7 @@ func main() {
 	// The manifest has no Gateway and no Services, so assume them.
 	gateway := route.Compile(objects, route.AssumeMissing()).Gateway("default", "edge")
 
-	req := match.FromHTTP(httptest.NewRequest("GET", "/cart/7", nil))
+	req := match.Request{Method: "GET", Host: "shop.example.com", Path: "/cart/7"} // or match.FromHTTP(r)
 	rule := gateway.Match(80, &req)
 	fmt.Println(rule.Route.Name, rule.Index, rule.Backends[0].Ref()) // shop 1 default/cart:80
 }

@@ -1,0 +1,80 @@
+package route
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/routekit/routekit/filter"
+)
+
+var httpsRedirect filter.Filter = &filter.Redirect{Scheme: "https", StatusCode: http.StatusPermanentRedirect}
+
+// filterRule runs the rule's filters. It returns their exchange, or nil if there
+// are none.
+func (g *Gateway) filterRule(ctx context.Context, d *Decision, prefix string, env Env) *filter.Exchange {
+	extras := d.Rule.extras
+	broken, redirects := extras.broken(), d.Listener.ForcesHTTPS(d.Rule.Route) && d.Request.Scheme != "https"
+	if broken != nil && !redirects {
+		d.answer(http.StatusInternalServerError, broken)
+		return nil
+	}
+	if len(extras.filters) == 0 && !redirects {
+		return nil
+	}
+	x := d.newExchange(prefix, env)
+	if redirects {
+		x.Run(ctx, httpsRedirect)
+	}
+	if broken == nil {
+		g.run(ctx, x, d.Rule, &extras.chain, env)
+	}
+	d.take(x)
+	return x
+}
+
+// filterBackend runs the backend's filters after the rule's, which made x.
+func (g *Gateway) filterBackend(ctx context.Context, d *Decision, x *filter.Exchange, prefix string, env Env) {
+	c := &d.Backend.extras.chain
+	if len(c.filters) == 0 {
+		return
+	}
+	if x == nil {
+		x = d.newExchange(prefix, env)
+	}
+	g.run(ctx, x, d.Rule, c, env)
+	d.take(x)
+}
+
+func (d *Decision) newExchange(prefix string, env Env) *filter.Exchange {
+	return &filter.Exchange{Request: d.Request, Port: d.Listener.Port, Prefix: prefix, Peek: env.Peek}
+}
+
+func (g *Gateway) run(ctx context.Context, x *filter.Exchange, rule *Rule, c *chain, env Env) {
+	x.Authorizer = env.Authorizer
+	if len(c.authServers) > 0 && env.Authorizer != nil {
+		x.Authorizer = &authLocator{g, c.authServers, rule.extras.timeouts, env}
+	}
+	x.Run(ctx, c.filters...)
+}
+
+func (d *Decision) take(x *filter.Exchange) {
+	d.Request, d.RequestEdits, d.ResponseEdits = x.Request, x.RequestEdits(), x.ResponseEdits()
+	if x.Answer != nil {
+		d.setAnswer(x.Answer)
+	}
+}
+
+// sampleMirrors appends the mirrors that get a copy of one request.
+func (g *Gateway) sampleMirrors(mirrors []mirror, chosen []*Backend, intN func(int) int) []*Backend {
+	for _, m := range mirrors {
+		if g.reaches(m.backend) && m.Sample(intN) {
+			chosen = append(chosen, m.backend)
+		}
+	}
+	return chosen
+}
+
+func (g *Gateway) reaches(b *Backend) bool {
+	_, err := g.BackendTLS(b)
+	return err == nil
+}
