@@ -30,6 +30,7 @@ func TestController(t *testing.T) {
 		{"PodChurnCompilesNothing", testPodChurn},
 		{"ServiceFollowsItsGateway", testService},
 		{"BusyPortIsTriedAgain", testBusyPort},
+		{"RetryFeaturesWithoutOfficialTests", testRetries},
 		{"TwoReplicasAnswerAlike", testTwoReplicas},
 		{"DeposedLeaderKeepsServing", testDeposedLeader},
 		{"TaggedRouteGetsPlaceholdersAndURLs", testKnative},
@@ -166,22 +167,6 @@ func testPodChurn(t *testing.T, s *site) {
 	}
 }
 
-// awaitPods waits until n different pods have answered.
-func (s *site) awaitPods(address, target string, n int) {
-	s.t.Helper()
-	pods := make(map[string]bool)
-	cluster.Eventually(s.t, func() error {
-		got, err := ask(address, target, nil)
-		if got.pod != "" {
-			pods[got.pod] = true
-		}
-		if err == nil && len(pods) < n {
-			err = fmt.Errorf("only %v have answered", pods)
-		}
-		return err
-	})
-}
-
 func testService(t *testing.T, s *site) {
 	const service, slice = "Service/edge-routekit", "EndpointSlice/edge-routekit"
 	r := s.start()
@@ -222,4 +207,42 @@ func testBusyPort(t *testing.T, s *site) {
 	s.sync()
 	check(t, busy.Close())
 	s.awaitAnswer(edge, "shop.test/", "v1")
+}
+
+// testRetries covers the two features that the GatewayClass claims and that the
+// suite has no test for: HTTPRouteRetryConnectionError and HTTPRouteRetryBackendTimeout.
+func testRetries(t *testing.T, s *site) {
+	s.settle(s.start())
+	s.apply(`
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: retry, namespace: $NAME}
+spec:
+  parentRefs: [{name: edge}]
+  hostnames: [retry.test]
+  rules:
+  - backendRefs: [{name: v1, port: 80}]
+    retry: {attempts: 5}
+    timeouts: {backendRequest: 1s}
+---
+apiVersion: gateway.networking.x-k8s.io/v1alpha1
+kind: XBackendTrafficPolicy
+metadata: {name: budget, namespace: $NAME}
+spec:
+  targetRefs: [{group: "", kind: Service, name: v1}]
+  retryConstraint: {minRetryRate: {count: 100, interval: 1s}}`)
+	s.await("HTTPRoute/retry", condition(".parents[*]", "Accepted"), "True")
+	s.await("XBackendTrafficPolicy/budget", condition(".ancestors[*]", "Accepted"), "True")
+
+	// For each uuid the backend resets, or is slow and then fails, so many times.
+	for _, test := range []struct{ target, want string }{
+		{"retry.test/retry/?uuid=a&succeedAfter=4", "v1"},
+		{"retry.test/retry/?uuid=b&succeedAfter=100", "503"},
+		{"retry.test/retry/?uuid=c&succeedAfter=1&responseCode=500&delayRetry=2500ms", "v1"},
+		{"shop.test/retry/?uuid=d&succeedAfter=1&responseCode=500", "500"},
+	} {
+		if got, err := ask(edge, test.target, nil); err != nil || got.String() != test.want {
+			t.Errorf("%s: got %v, %v, want %s", test.target, got, err, test.want)
+		}
+	}
 }

@@ -4,11 +4,7 @@ package upstream
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -16,7 +12,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -83,19 +78,21 @@ func (s *site) startUnchecked(args ...string) *cluster.Replica {
 	return s.StartReplica(s.t, append([]string{"-controller-name", "example.com/" + s.name, "-addresses", edge + "/32"}, args...)...)
 }
 
-var groups = map[string]string{
-	"Service": "", "Deployment": "apps", "EndpointSlice": "discovery.k8s.io", "Route": "serving.knative.dev",
+// apiVersions has the kinds that are not of gateway.networking.k8s.io/v1.
+var apiVersions = map[string]string{
+	"Service":               "v1",
+	"Deployment":            "apps/v1",
+	"EndpointSlice":         "discovery.k8s.io/v1",
+	"Route":                 "serving.knative.dev/v1",
+	"XBackendTrafficPolicy": "gateway.networking.x-k8s.io/v1alpha1",
 }
 
 // object returns an empty object for a reference such as "Gateway/edge".
 func (s *site) object(ref string) *unstructured.Unstructured {
 	kind, name, _ := strings.Cut(ref, "/")
-	group, ok := groups[kind]
-	if !ok {
-		group = "gateway.networking.k8s.io"
-	}
 	o := new(unstructured.Unstructured)
-	o.SetGroupVersionKind(schema.GroupVersionKind{Group: group, Version: "v1", Kind: kind})
+	o.SetAPIVersion(cmp.Or(apiVersions[kind], "gateway.networking.k8s.io/v1"))
+	o.SetKind(kind)
 	o.SetNamespace(s.name)
 	o.SetName(name)
 	return o
@@ -204,53 +201,4 @@ func awaitMetric(t *testing.T, r *cluster.Replica, name string, want float64) {
 		}
 		return err
 	})
-}
-
-// An answer comes from a pod, or else from the Gateway itself.
-type answer struct {
-	pod    string
-	status int
-	body   string
-	header http.Header
-}
-
-// String returns the pod's Deployment, or the status.
-func (a answer) String() string {
-	deployment, _, _ := strings.Cut(a.pod, "-")
-	return cmp.Or(deployment, fmt.Sprint(a.status))
-}
-
-// ask requests a target such as "shop.test/cart" from the Gateway at an address.
-func ask(address, target string, header http.Header) (answer, error) {
-	host, path, _ := strings.Cut(target, "/")
-	request, err := http.NewRequest(http.MethodGet, "http://"+address+"/"+path, nil)
-	if err != nil {
-		return answer{}, err
-	}
-	request.Host, request.Close = host, true
-	if header != nil {
-		request.Header = header
-	}
-	response, err := (&http.Client{Timeout: time.Minute}).Do(request)
-	if err != nil {
-		return answer{}, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	var echo struct{ Pod string }
-	if response.Header.Get("Content-Type") == "application/json" {
-		err = errors.Join(err, json.Unmarshal(body, &echo))
-	}
-	return answer{echo.Pod, response.StatusCode, string(body), response.Header}, err
-}
-
-func (s *site) awaitAnswer(address, target, want string) (got answer) {
-	s.t.Helper()
-	cluster.Eventually(s.t, func() (err error) {
-		if got, err = ask(address, target, nil); err == nil && got.String() != want {
-			err = fmt.Errorf("%s at %s: got %s, want %s", target, address, got, want)
-		}
-		return err
-	})
-	return got
 }
