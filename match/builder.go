@@ -48,14 +48,7 @@ func (b *Builder[V]) Tree() *Tree[V] {
 func (b *Builder[V]) apply(c change[V]) {
 	b.snapshot = nil
 	name := parseHostname(c.entry.Host)
-	slot := b.draft.hosts.edit(b.now, name)
-	if *slot == nil {
-		*slot = &paths[V]{epoch: b.now}
-	} else if (*slot).epoch != b.now {
-		*slot = new(**slot)
-		(*slot).epoch = b.now
-	}
-	p := *slot
+	p := b.draft.hosts.edit(b.now, name)
 	if p.apply(c); p.empty() {
 		b.draft.hosts.delete(b.now, name)
 	}

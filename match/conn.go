@@ -42,7 +42,13 @@ func connEntryOrder[V any](a, b *ConnEntry[V]) int {
 // A ConnTree finds the entry that takes a connection. It is immutable, and so
 // safe for concurrent use. A nil ConnTree is empty.
 type ConnTree[V any] struct {
-	hosts hostIndex[byAddress[byAddress[cow.Sorted[ConnEntry[V]]]]] // by source, then destination
+	hosts hostIndex[byAddress[byAddress[connNode[V]]]] // by source, then destination
+}
+
+// A connNode holds the entries that have one hostname, source and destination.
+type connNode[V any] struct {
+	entries cow.Sorted[ConnEntry[V]]
+	value   V // of the first, so that Match need not read it
 }
 
 // byAddress holds a value for each prefix.
@@ -54,46 +60,51 @@ type byAddress[T any] struct {
 // Match returns the value of the entry that takes c: of all that hold, the first
 // by [ConnEntry.Compare].
 func (t *ConnTree[V]) Match(c *Conn) (value V, ok bool) {
-	if e := t.find(c); e != nil {
-		return e.Value, true
+	if n := t.find(c); n != nil {
+		return n.value, true
 	}
 	return value, false
 }
 
 // Lookup is like [ConnTree.Match], but returns the whole entry.
 func (t *ConnTree[V]) Lookup(c *Conn) (entry ConnEntry[V], ok bool) {
-	if e := t.find(c); e != nil {
-		return *e, true
+	if n := t.find(c); n != nil {
+		return *n.entries.First(), true
 	}
 	return entry, false
 }
 
-func (t *ConnTree[V]) find(c *Conn) *ConnEntry[V] {
+func (t *ConnTree[V]) find(c *Conn) *connNode[V] {
 	if t == nil {
 		return nil
 	}
 	for sources, rest := t.hosts.first(c.SNI); sources != nil; sources, rest = t.hosts.next(rest) {
-		for limit := math.MaxInt; limit >= 0; {
-			var destinations *byAddress[cow.Sorted[ConnEntry[V]]]
-			destinations, limit = sources.longest(c.Source, limit)
-			entries, _ := destinations.longest(c.Destination, math.MaxInt)
-			if e := entries.First(); e != nil {
-				return e
+		for limit := math.MaxInt; sources.prefixes != nil; {
+			var destinations *byAddress[connNode[V]]
+			if destinations, limit = sources.prefixes.Longest(c.Source.Unmap(), limit); destinations == nil {
+				break
 			}
+			if n := findDestination(destinations, c); n != nil {
+				return n
+			}
+		}
+		if n := findDestination(&sources.all, c); n != nil {
+			return n
 		}
 	}
 	return nil
 }
 
-// longest returns the value and the length of the longest prefix that covers a
-// and is shorter than limit. The last resort is the zero Prefix, of length -1.
-func (b *byAddress[T]) longest(a netip.Addr, limit int) (*T, int) {
-	if b.prefixes != nil {
-		if v, length := b.prefixes.Longest(a.Unmap(), limit); v != nil {
-			return v, length
+func findDestination[V any](destinations *byAddress[connNode[V]], c *Conn) *connNode[V] {
+	if destinations.prefixes != nil {
+		if n, _ := destinations.prefixes.Longest(c.Destination.Unmap(), math.MaxInt); n != nil {
+			return n
 		}
 	}
-	return &b.all, -1
+	if destinations.all.entries.Empty() {
+		return nil
+	}
+	return &destinations.all
 }
 
 // update calls edit with the value of p for writing. Edit reports whether the
@@ -128,8 +139,8 @@ func (t *ConnTree[V]) All() iter.Seq[ConnEntry[V]] {
 		}
 		for _, sources := range t.hosts.sorted() {
 			var all []*ConnEntry[V]
-			sources.each(func(destinations *byAddress[cow.Sorted[ConnEntry[V]]]) {
-				destinations.each(func(s *cow.Sorted[ConnEntry[V]]) { all = slices.AppendSeq(all, s.All()) })
+			sources.each(func(destinations *byAddress[connNode[V]]) {
+				destinations.each(func(n *connNode[V]) { all = slices.AppendSeq(all, n.entries.All()) })
 			})
 			slices.SortFunc(all, connEntryOrder)
 			for _, e := range all {
@@ -172,12 +183,16 @@ func (b *ConnBuilder[V]) update(e *ConnEntry[V], edit func(*cow.Sorted[ConnEntry
 	b.snapshot = nil
 	name := parseHostname(e.Host)
 	source, destination := e.prefixes()
-	inUse := func(d *byAddress[cow.Sorted[ConnEntry[V]]]) bool { return d.prefixes != nil || d.all.Len() > 0 }
+	inUse := func(d *byAddress[connNode[V]]) bool { return d.prefixes != nil || !d.all.entries.Empty() }
 	sources := b.draft.hosts.edit(b.now, name)
-	sources.update(b.now, source, func(destinations *byAddress[cow.Sorted[ConnEntry[V]]]) bool {
-		destinations.update(b.now, destination, func(s *cow.Sorted[ConnEntry[V]]) bool {
-			edit(s)
-			return s.Len() > 0
+	sources.update(b.now, source, func(destinations *byAddress[connNode[V]]) bool {
+		destinations.update(b.now, destination, func(n *connNode[V]) bool {
+			if edit(&n.entries); n.entries.Empty() {
+				*n = connNode[V]{}
+				return false
+			}
+			n.value = n.entries.First().Value
+			return true
 		})
 		return inUse(destinations)
 	})

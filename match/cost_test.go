@@ -25,7 +25,7 @@ func poolsLeak() bool {
 }
 
 func TestMatchAllocatesNothing(t *testing.T) {
-	r := mustRead(t, "/p7/a%20b%2Fc/.d?other=a+b&q=7&q7=1", "a.shop.example.com:8443", "X-A: 7", "X-7: 1", `Cookie: a=b; c="7"; c7=1`)
+	r := mustRead(t, "/p7/a"+strings.Repeat("%20b%2Fc", 100)+"/.d?other=a+b&q=7&q7=1", "a.shop.example.com:8443", "X-A: 7", "X-7: 1", `Cookie: a=b; c="7"; c7=1`)
 	for _, tt := range []struct {
 		name   string
 		pooled bool

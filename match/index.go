@@ -15,8 +15,8 @@ import (
 //	                                    └ "staff" ─ entry 1, entry 2
 //	path ─ contains "/items/" ─ entry 3
 //
-// A search goes down only the branches that the request's values name. The keys
-// are a filter and no more: an entry that is reached is still checked in full.
+// A search goes down only the branches that the request's values name. An entry
+// that is reached is checked in full, unless the way there has proved all that it asks.
 
 // A key says that a value of the request is, or contains, one of some strings.
 type key struct {
@@ -64,6 +64,11 @@ func indexKeys(tests []test) []key {
 type node[V any] struct {
 	entries cow.Sorted[Entry[V]] // with an index, only those that have no key left
 	index   *index[V]
+
+	// If the first entry holds for every request that gets here, this is it and
+	// its value. In a large tree, not reading the entry saves a cache miss.
+	sure  *Entry[V]
+	value V
 }
 
 type index[V any] struct {
@@ -80,12 +85,7 @@ type branches[V any] struct {
 	last     byteSet
 }
 
-type byteSet [4]uint64
-
-func (s *byteSet) add(c byte)      { s[c/64] |= 1 << (c % 64) }
-func (s *byteSet) has(c byte) bool { return s[c/64]>>(c%64)&1 != 0 }
-
-func (n *node[V]) empty() bool { return n.index == nil && n.entries.Len() == 0 }
+func (n *node[V]) empty() bool { return n.index == nil && n.entries.Empty() }
 
 func entryOrder[V any](a, b *Entry[V]) int {
 	order, _ := a.compare(b)
@@ -115,6 +115,16 @@ func (n *node[V]) apply(c change[V], depth int) {
 	if c.delete && n.index != nil && n.index.parts == 0 && n.entries.Len() < maxFlat {
 		n.index = nil
 	}
+	*n = node[V]{entries: n.entries, index: n.index}
+	if first := n.entries.First(); first != nil && first.Pattern.conditions().provenBy(depth) {
+		n.sure, n.value = first, first.Value
+	}
+}
+
+// provenBy reports whether a request that has come through depth keys meets c.
+func (c *conditions) provenBy(depth int) bool {
+	return depth == len(c.keys) && depth == len(c.tests) && c.method == "" && c.scheme == "" && c.extension == nil &&
+		!slices.ContainsFunc(c.tests, func(t test) bool { return t.re != nil })
 }
 
 // split gives n an index, and files its entries again.

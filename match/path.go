@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/routekit/routekit/match/internal/word"
 )
 
 // NormalizePath is [Options.NormalizePath] with the default options.
@@ -27,33 +29,30 @@ func (o Options) NormalizePath(path string) (string, error) {
 	return normalizePath(path, o.KeepSlashes)
 }
 
-// isPlain reports whether path is in normal form for simple reasons.
+// isPlain reports whether path is in normal form for simple reasons: it has no
+// escape, no odd byte, and no two of "/" and "." in a row.
 func isPlain(path string) bool {
-	var odd, previous uint8
-	for i := range len(path) {
-		class := pathClass[path[i]]
-		odd |= class & (previous>>1 | alwaysOdd)
-		previous = class
+	if path == "" || path[0] != '/' {
+		return false
 	}
-	return odd == 0 && path != "" && path[0] == '/'
+	if len(path) < 8 {
+		w := uint64('a' * word.Ones)
+		for i := range len(path) {
+			w = w<<8 | uint64(path[i])
+		}
+		return oddBytes(w) == 0
+	}
+	odd := oddBytes(word.Load(path[len(path)-8:]))
+	for ; len(path) > 8; path = path[7:] { // the words overlap, so each pair is inside one
+		odd |= oddBytes(word.Load(path))
+	}
+	return odd == 0
 }
 
-const (
-	oddAfterMark = 1 << iota // a mark is "/" or "."
-	mark
-	_
-	_
-	alwaysOdd
-)
-
-var pathClass = func() (class [256]uint8) {
-	for c := range byte(' ') {
-		class[c] = alwaysOdd
-	}
-	class[0x7f], class['%'] = alwaysOdd, alwaysOdd
-	class['/'], class['.'] = mark|oddAfterMark, mark|oddAfterMark
-	return class
-}()
+func oddBytes(w uint64) uint64 {
+	marks := (w | word.Ones) ^ '/'*word.Ones // 0 for "/", and for "." just below it
+	return word.Below(w, '%'+1) | word.Equal(w, 0x7f) | word.Below(marks|marks>>8|0xff<<56, 1)
+}
 
 func normalizePath(path string, keepSlashes bool) (string, error) {
 	if path == "" {
@@ -62,81 +61,82 @@ func normalizePath(path string, keepSlashes bool) (string, error) {
 	if path[0] != '/' {
 		return "", fmt.Errorf("path %s does not start with a slash", quote(path))
 	}
-	buf := make([]byte, 0, 512) // on the stack, so that a normal path costs no allocation
-	for rest, more := path[1:], true; more; {
-		var segment, fault string
-		segment, rest, more = strings.Cut(rest, "/")
-		start := len(buf)
-		if buf, fault = appendSegment(append(buf, '/'), segment); fault != "" {
+	var buf []byte // nil as long as nothing has changed
+	done := 0
+	for raw := range strings.SplitSeq(path[1:], "/") {
+		segment, fault := normalizeSegment(raw)
+		if fault != "" {
 			return "", fmt.Errorf("path %s has %s", quote(path), fault)
 		}
-		switch string(buf[start:]) {
-		case "/..":
-			buf = buf[:max(bytes.LastIndexByte(buf[:start], '/'), 0)]
-		case "/.":
-			buf = buf[:start]
-		case "/":
-			if !keepSlashes && more {
-				buf = buf[:start]
-			}
-			continue
-		default:
-			continue
+		last := done+1+len(raw) == len(path)
+		dropped := segment == "." || segment == ".." || segment == "" && !last && !keepSlashes
+		if buf == nil && (dropped || segment != raw) {
+			buf = append(make([]byte, 0, len(path)), path[:done]...)
 		}
-		if !more { // a final dot segment names a directory
-			buf = append(buf, '/')
+		done += 1 + len(raw)
+		if segment == ".." {
+			buf = buf[:max(bytes.LastIndexByte(buf, '/'), 0)]
+		}
+		if dropped && last {
+			buf = append(buf, '/') // "/a/." is a directory
+		} else if !dropped && buf != nil {
+			buf = append(append(buf, '/'), segment...)
 		}
 	}
-	if string(buf) == path {
+	if buf == nil {
 		return path, nil
 	}
 	return string(buf), nil
 }
 
-// appendSegment appends a segment with its escapes in normal form.
-func appendSegment(buf []byte, segment string) (_ []byte, fault string) {
+// normalizeSegment returns a segment with its escapes in normal form, or what is wrong with it.
+func normalizeSegment(segment string) (normal, fault string) {
 	const hex = "0123456789ABCDEF"
-	start := len(buf)
-	for i := 0; i < len(segment); i++ {
-		c := segment[i]
-		if c < ' ' || c == 0x7f {
-			return nil, "a control character"
+	var changed strings.Builder
+	copied := 0
+	for i := range len(segment) {
+		if c := segment[i]; c < ' ' || c == 0x7f {
+			return "", "a control character"
+		} else if c != '%' {
+			continue
 		}
-		if c == '%' {
-			var ok bool
-			if c, ok = unescape(segment[i:]); !ok {
-				return nil, "a broken escape"
-			}
-			if i += 2; !isUnreserved(c) {
-				buf = append(buf, '%', hex[c>>4], hex[c&15])
-				continue
-			}
+		c, ok := unescape(segment[i:])
+		if !ok {
+			return "", "a broken escape"
 		}
-		buf = append(buf, c)
+		spelling := []byte{'%', hex[c>>4], hex[c&15]}
+		if isUnreserved(c) {
+			spelling = []byte{c}
+		}
+		if string(spelling) != segment[i:i+3] {
+			changed.WriteString(segment[copied:i])
+			changed.Write(spelling)
+			copied = i + 3
+		}
 	}
-	if hidesDotDot(buf[start:]) {
-		return nil, `a ".." that a backend might resolve`
+	if normal = changed.String() + segment[copied:]; hidesDotDot(normal) {
+		return "", `a ".." that a backend might resolve`
 	}
-	return buf, ""
+	return normal, ""
 }
 
 // hidesDotDot reports whether some server would split a segment into pieces of
 // which one is "..".
-func hidesDotDot(segment []byte) bool {
+func hidesDotDot(segment string) bool {
 	start := 0
-	for i, c := range segment {
+	for i := range len(segment) {
 		width := 1
-		if c == '%' && (string(segment[i:i+3]) == "%2F" || string(segment[i:i+3]) == "%5C") {
+		if c := segment[i]; c == '%' && (segment[i:i+3] == "%2F" || segment[i:i+3] == "%5C") {
 			width = 3
 		} else if c != '\\' && c != ';' {
 			continue
 		}
-		if string(segment[start:i]) == ".." {
+		if segment[start:i] == ".." {
 			return true
 		}
 		start = i + width
 	}
-	return start > 0 && string(segment[start:]) == ".."
+	return start > 0 && segment[start:] == ".."
 }
 
 // unescape decodes the escape that s starts with.

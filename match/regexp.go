@@ -14,7 +14,8 @@ import (
 
 // A wholeRegexp is a regular expression that must match a whole value.
 type wholeRegexp struct {
-	re *regexp.Regexp
+	steps []step
+	re    *regexp.Regexp // if steps is nil
 
 	// A value that matches contains one string out of each of these sets.
 	// The most telling set comes first.
@@ -32,17 +33,20 @@ func compileRegexp(expr string) (*wholeRegexp, error) {
 	if err != nil {
 		return nil, regexpError(expr, err)
 	}
+	literals := requiredLiterals(tree)
+	slices.SortStableFunc(literals, moreTelling)
+	w := &wholeRegexp{steps: compileSteps(tree), literals: literals[:min(len(literals), maxLiteralSets)]}
+	if w.steps != nil {
+		return w, nil
+	}
 	inner := expr
 	if strings.Contains(expr, `\Q`) {
 		inner = tree.String() // an open \Q would swallow the closing anchor
 	}
-	re, err := regexp.Compile(`^(?:` + inner + `)$`)
-	if err != nil {
+	if w.re, err = regexp.Compile(`^(?:` + inner + `)$`); err != nil {
 		return nil, regexpError(expr, err)
 	}
-	literals := requiredLiterals(tree)
-	slices.SortStableFunc(literals, moreTelling)
-	return &wholeRegexp{re, literals[:min(len(literals), maxLiteralSets)]}, nil
+	return w, nil
 }
 
 func regexpError(expr string, err error) error {
@@ -53,6 +57,9 @@ func regexpError(expr string, err error) error {
 }
 
 func (w *wholeRegexp) matches(s string) bool {
+	if w.steps != nil {
+		return matchSteps(w.steps, s)
+	}
 	for _, set := range w.literals {
 		if len(set) == 1 && !strings.Contains(s, set[0]) {
 			return false

@@ -10,7 +10,7 @@ import (
 // A Tree finds the entry that takes a request. It is immutable, and so safe for
 // concurrent use. A nil Tree is empty.
 type Tree[V any] struct {
-	hosts       hostIndex[*paths[V]]
+	hosts       hostIndex[paths[V]]
 	keepSlashes bool
 }
 
@@ -19,73 +19,76 @@ type paths[V any] struct {
 	exact    cow.Map[node[V]]
 	others   node[V] // gRPC calls and regular expressions
 	prefixes cow.Map[node[V]]
-	epoch    cow.Epoch
 }
 
 // Match returns the value of the entry that takes r: of all whose conditions
 // hold, the first by [Entry.Compare]. A request that deserves a 400, as
 // [Options.NormalizePath] tells, matches nothing.
 func (t *Tree[V]) Match(r *Request) (value V, ok bool) {
-	if e := t.find(r); e != nil {
-		return e.Value, true
+	if h := t.find(r); h.entry != nil {
+		return *h.value, true
 	}
 	return value, false
 }
 
 // Lookup is like [Tree.Match], but returns the whole entry.
 func (t *Tree[V]) Lookup(r *Request) (entry Entry[V], ok bool) {
-	if e := t.find(r); e != nil {
-		return *e, true
+	if h := t.find(r); h.entry != nil {
+		return *h.entry, true
 	}
 	return entry, false
 }
 
-func (t *Tree[V]) find(r *Request) (e *Entry[V]) {
+// A hit is an entry that holds, and where its value is nearest to hand.
+type hit[V any] struct {
+	entry *Entry[V] // nil for none
+	value *V
+}
+
+func (t *Tree[V]) find(r *Request) (h hit[V]) {
 	if t == nil {
-		return nil
+		return h
 	}
-	s := search{path: r.Path}
-	if !isPlain(s.path) {
+	p, rest := t.hosts.first(r.Host)
+	var s search
+	if s.path = r.Path; !isPlain(s.path) {
 		var err error
 		if s.path, err = normalizePath(s.path, t.keepSlashes); err != nil {
-			return nil
+			return h
 		}
 	}
-	for p, rest := t.hosts.first(r.Host); p != nil; p, rest = t.hosts.next(rest) {
-		if e = (*p).find(r, &s); e != nil {
+	for ; p != nil; p, rest = t.hosts.next(rest) {
+		if h = p.find(r, &s); h.entry != nil {
 			break
 		}
 	}
 	if s.parsed != nil {
 		s.parsed.release()
 	}
-	return e
+	return h
 }
 
 // find tries the whole path, then ever fewer of its segments.
-func (p *paths[V]) find(r *Request, s *search) *Entry[V] {
+func (p *paths[V]) find(r *Request, s *search) (h hit[V]) {
 	path := s.path
-	if n := p.exact.Get(path); n != nil {
-		if e := n.find(r, s, nil); e != nil {
-			return e
+	if p.exact.MayHold(len(path)) {
+		if h = p.exact.Get(path).find(r, s, h); h.entry != nil {
+			return h
 		}
 	}
 	if !p.others.empty() {
-		if e := p.others.find(r, s, nil); e != nil {
-			return e
+		if h = p.others.find(r, s, h); h.entry != nil {
+			return h
 		}
 	}
 	for end := min(len(path), p.prefixes.Longest()); end >= 0; end-- {
-		if end < len(path) && path[end] != '/' {
-			continue
-		}
-		if n := p.prefixes.Get(path[:end]); n != nil {
-			if e := n.find(r, s, nil); e != nil {
-				return e
+		if (end == len(path) || path[end] == '/') && p.prefixes.MayHold(end) {
+			if h = p.prefixes.Get(path[:end]).find(r, s, h); h.entry != nil {
+				return h
 			}
 		}
 	}
-	return nil
+	return h
 }
 
 // All yields the entries in the order of [Entry.Compare], which keeps those of
@@ -97,7 +100,7 @@ func (t *Tree[V]) All() iter.Seq[Entry[V]] {
 		}
 		var entries []*Entry[V]
 		for _, p := range t.hosts.sorted() {
-			entries = (*p).sorted(entries[:0])
+			entries = p.sorted(entries[:0])
 			for _, e := range entries {
 				if !yield(*e) {
 					return

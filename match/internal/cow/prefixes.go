@@ -9,33 +9,52 @@ import (
 
 // Prefixes maps valid IP prefixes to values.
 //
-// It is a trie that takes six bits of the address at a step. A node numbers the
-// 63 prefixes that end inside its step as in a binary heap (1 is the empty one,
-// 2 and 3 have one bit...), so one AND finds all that cover an address.
+// It is a trie that takes six bits of the address at a step. A node keeps a few
+// prefixes in a list, and only when there are more does it pass them down, so the
+// trie is no deeper than it takes to tell its prefixes apart.
 type Prefixes[T any] struct {
 	v4, v6 trie[T]
 }
 
 type trie[T any] struct {
-	children sparse[trie[T]]
-	values   sparse[T]
-	epoch    Epoch // when both were allocated
+	list     []listed[T] // longest first; with children, only those too short for one
+	present  uint64      // bit i is set if there is a child for step i
+	children []trie[T]
+	epoch    Epoch // when list and children were allocated
 }
 
-const stride = 6
+type listed[T any] struct {
+	prefix
+	value T
+}
 
-// covering has, for each step of an address, the prefixes that cover it.
-var covering = func() (masks [1 << stride]uint64) {
-	for step := range masks {
-		for n := (1<<stride | step) >> 1; n > 0; n >>= 1 {
-			masks[step] |= 1 << n
-		}
-	}
-	return masks
-}()
+const (
+	stride    = 6
+	maxListed = 4
+)
 
-// address holds the bits that are yet to be walked, the next ones highest.
+// An address has its first bit highest, in both families.
 type address struct{ hi, lo uint64 }
+
+// step returns the bits of a that choose a child at a depth, which counts bits.
+func (a address) step(depth uint) uint {
+	if depth >= 64 {
+		return uint(a.lo << (depth - 64) >> (64 - stride))
+	}
+	return uint((a.hi<<depth | a.lo>>(64-depth)) >> (64 - stride))
+}
+
+type prefix struct {
+	address
+	length int
+}
+
+func (p *prefix) covers(a address) bool {
+	if p.length <= 64 {
+		return bits.LeadingZeros64(p.hi^a.hi) >= p.length
+	}
+	return p.hi == a.hi && bits.LeadingZeros64(p.lo^a.lo) >= p.length-64
+}
 
 // root returns the trie of a's family, or nil for the zero Addr, and a's bits.
 func (p *Prefixes[T]) root(a netip.Addr) (*trie[T], address) {
@@ -50,61 +69,81 @@ func (p *Prefixes[T]) root(a netip.Addr) (*trie[T], address) {
 	return nil, address{}
 }
 
-func (a address) step() uint { return uint(a.hi >> (64 - stride)) }
+// rank returns the position of a step's child in t.children.
+func (t *trie[T]) rank(step uint) int { return bits.OnesCount64(t.present & (1<<(step%64) - 1)) }
 
-func (a address) next() address {
-	return address{a.hi<<stride | a.lo>>(64-stride), a.lo << stride}
-}
+func (t *trie[T]) has(step uint) bool { return t.present>>(step%64)&1 != 0 }
 
 // Longest returns the value, for reading only, of the longest prefix that covers
-// a and has fewer than limit bits, and that prefix's length. It returns nil if
+// addr and has fewer than limit bits, and that prefix's length. It returns nil if
 // there is none.
-func (p *Prefixes[T]) Longest(a netip.Addr, limit int) (value *T, length int) {
-	var best *trie[T]
-	var found uint64
-	t, rest := p.root(a)
-	for depth := 0; t != nil && depth < limit; depth += stride {
-		here := t.values.present & covering[rest.step()]
-		if limit-depth < stride {
-			here &= 1<<(1<<(limit-depth)) - 1
+func (p *Prefixes[T]) Longest(addr netip.Addr, limit int) (value *T, length int) {
+	t, a := p.root(addr)
+	for depth := uint(0); t != nil; depth += stride {
+		for i := range t.list {
+			if l := &t.list[i]; l.covers(a) && l.length < limit {
+				value, length = &l.value, l.length
+				break
+			}
 		}
-		if here != 0 {
-			best, found, length = t, here, depth
+		step := a.step(depth)
+		if !t.has(step) {
+			break
 		}
-		t, rest = t.children.get(rest.step()), rest.next()
+		t = &t.children[t.rank(step)]
 	}
-	if best == nil {
-		return nil, 0
-	}
-	n := uint(bits.Len64(found) - 1)
-	return best.values.get(n), length + bits.Len(n) - 1
+	return value, length
 }
 
 // Update calls edit with the value of key for writing, a zero value if there was
 // none. The key is removed if edit returns false.
 func (p *Prefixes[T]) Update(now Epoch, key netip.Prefix, edit func(*T) (keep bool)) {
-	t, rest := p.root(key.Addr())
-	t.update(now, rest, key.Bits(), edit)
+	t, a := p.root(key.Masked().Addr())
+	t.update(now, prefix{a, key.Bits()}, 0, edit)
 }
 
-func (t *trie[T]) update(now Epoch, rest address, length int, edit func(*T) bool) {
+func (t *trie[T]) update(now Epoch, key prefix, depth uint, edit func(*T) bool) {
 	if t.epoch != now {
-		t.epoch = now
-		t.children.items, t.values.items = slices.Clone(t.children.items), slices.Clone(t.values.items)
+		t.epoch, t.list, t.children = now, slices.Clone(t.list), slices.Clone(t.children)
 	}
-	if length < stride {
-		if n := (1<<stride | rest.step()) >> (stride - length); !edit(t.values.edit(n)) {
-			t.values.delete(n)
-		}
+	if key.fitsChild(depth) && (t.present != 0 || len(t.list) >= maxListed) {
+		t.passDown(now, depth)
+		t.updateChild(now, key, depth, edit)
 		return
 	}
-	child := t.children.edit(rest.step())
-	if child.update(now, rest.next(), length-stride, edit); child.empty() {
-		t.children.delete(rest.step())
+	i := slices.IndexFunc(t.list, func(l listed[T]) bool { return l.prefix == key })
+	if i < 0 {
+		i, _ = slices.BinarySearchFunc(t.list, key, func(l listed[T], key prefix) int { return key.length - l.length })
+		t.list = slices.Insert(t.list, i, listed[T]{prefix: key})
+	}
+	if !edit(&t.list[i].value) {
+		t.list = slices.Delete(t.list, i, i+1)
 	}
 }
 
-func (t *trie[T]) empty() bool { return t.children.present|t.values.present == 0 }
+func (p *prefix) fitsChild(depth uint) bool { return p.length >= int(depth+stride) }
+
+// passDown moves to the children what fits there.
+func (t *trie[T]) passDown(now Epoch, depth uint) {
+	for len(t.list) > 0 && t.list[0].fitsChild(depth) {
+		l := t.list[0]
+		t.list = slices.Delete(t.list, 0, 1)
+		t.updateChild(now, l.prefix, depth, func(v *T) bool { *v = l.value; return true })
+	}
+}
+
+func (t *trie[T]) updateChild(now Epoch, key prefix, depth uint, edit func(*T) bool) {
+	step := key.step(depth)
+	i := t.rank(step)
+	if !t.has(step) {
+		t.present, t.children = t.present|1<<step, slices.Insert(t.children, i, trie[T]{})
+	}
+	if t.children[i].update(now, key, depth+stride, edit); t.children[i].empty() {
+		t.present, t.children = t.present&^(1<<step), slices.Delete(t.children, i, i+1)
+	}
+}
+
+func (t *trie[T]) empty() bool { return len(t.list)+len(t.children) == 0 }
 
 // Empty reports whether there are no keys.
 func (p *Prefixes[T]) Empty() bool { return p.v4.empty() && p.v6.empty() }
@@ -116,39 +155,10 @@ func (p *Prefixes[T]) Each(visit func(*T)) {
 }
 
 func (t *trie[T]) each(visit func(*T)) {
-	for i := range t.values.items {
-		visit(&t.values.items[i])
+	for i := range t.list {
+		visit(&t.list[i].value)
 	}
-	for i := range t.children.items {
-		t.children.items[i].each(visit)
+	for i := range t.children {
+		t.children[i].each(visit)
 	}
-}
-
-// A sparse is an array of 64 that stores only the items that are present.
-type sparse[T any] struct {
-	present uint64
-	items   []T
-}
-
-func (s *sparse[T]) rank(i uint) int { return bits.OnesCount64(s.present & (1<<(i%64) - 1)) }
-
-func (s *sparse[T]) get(i uint) *T {
-	if s.present>>(i%64)&1 == 0 {
-		return nil
-	}
-	return &s.items[s.rank(i)]
-}
-
-func (s *sparse[T]) edit(i uint) *T {
-	if s.get(i) == nil {
-		var zero T
-		s.present |= 1 << i
-		s.items = slices.Insert(s.items, s.rank(i), zero)
-	}
-	return s.get(i)
-}
-
-func (s *sparse[T]) delete(i uint) {
-	s.present &^= 1 << i
-	s.items = slices.Delete(s.items, s.rank(i), s.rank(i)+1)
 }

@@ -31,6 +31,9 @@ func (t *treap[T]) with(left, right *treap[T]) *treap[T] {
 // Len returns the number of values.
 func (s Sorted[T]) Len() int { return int(s.root.len()) }
 
+// Empty is like Len() == 0, but reads no node.
+func (s Sorted[T]) Empty() bool { return s.root == nil }
+
 // First returns the lowest value, for reading only, or nil.
 func (s Sorted[T]) First() *T {
 	t := s.root
