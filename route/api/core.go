@@ -58,6 +58,9 @@ type Secret struct {
 	Data     SecretData `json:"-"`
 }
 
+// Format implements [fmt.Formatter]. With any verb it prints only the key.
+func (s Secret) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, s.Key().String()) }
+
 // SecretData is the decoded content of a [Secret]. It prints, logs and marshals
 // as "[redacted]".
 type SecretData map[string][]byte

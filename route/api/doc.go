@@ -21,10 +21,10 @@
 //
 // # JSON
 //
-// Field names in JSON are upstream's. An object marshals, with its apiVersion
-// and kind, to a manifest that Kubernetes accepts, and a [Status] marshals to
-// JSON that unmarshals into upstream's status type. A [Secret] marshals without
-// its data.
+// Field names in JSON are upstream's. An object marshals to a manifest for the
+// newest version of its kind, with apiVersion and kind, and a [Status] marshals
+// to JSON that unmarshals into upstream's status type. A [Secret] marshals
+// without its data.
 //
 // # Other kinds
 //

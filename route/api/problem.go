@@ -30,7 +30,8 @@ const (
 )
 
 // A Problem is a finding about the input. The fields after Message are set
-// where they are known.
+// where they are known. In a problem of loading, Message starts with Field, so
+// that it can be shown alone.
 type Problem struct {
 	Severity Severity `json:"severity"`
 	Code     Code     `json:"code"`
@@ -53,8 +54,12 @@ func (p Problem) String() string {
 			place += ":" + strconv.Itoa(p.Column)
 		}
 	}
+	message := p.Message
+	if p.Field != "" && !strings.HasPrefix(message, p.Field+": ") {
+		message = p.Field + ": " + message
+	}
 	var b strings.Builder
-	for _, part := range []string{strings.TrimPrefix(place, ":"), p.Object, p.Field, p.Message} {
+	for _, part := range []string{strings.TrimPrefix(place, ":"), p.Object, message} {
 		if part != "" && b.Len() > 0 {
 			b.WriteString(": ")
 		}

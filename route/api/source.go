@@ -1,11 +1,12 @@
 package api
 
-// A Source says where in a manifest an object and its parts begin. Lines count
-// from 1. The methods fall back to the line of the enclosing part for one that
-// the manifest does not spell out, such as a default rule.
+// A Source says where in a manifest an object and its parts begin. Lines and
+// columns count from 1. The methods fall back to the line of the enclosing part
+// for one that the manifest does not spell out, such as a default rule.
 type Source struct {
 	File       string
 	Line       int
+	Column     int
 	ParentRefs []int
 	Listeners  []int
 	Rules      []int

@@ -71,7 +71,7 @@ func rendered(r *report, n *node) {
 // meant warns of a placeholder in free text, where it could be on purpose.
 func meant(r *report, n *node) {
 	if cause := document.Placeholder(n.Text); cause != "" && !n.Rejected {
-		r.Warnf(n, "read as plain text, but it looks as if %s", cause)
+		r.Warnf(n, "read as plain text, though probably %s", cause)
 	}
 }
 

@@ -120,6 +120,11 @@ func directResponse(group string) Kind {
 
 func clusterScoped(k Kind) Kind {
 	k.ClusterScoped = true
+	for i, v := range k.Versions {
+		if v.Schema != nil { // a namespace is dropped unchecked
+			k.Versions[i].Schema = new(v.Schema.With(fields{"metadata": metadata.With(fields{"namespace": anyText}).Required()}))
+		}
+	}
 	return k
 }
 

@@ -2,11 +2,17 @@ package crd
 
 import (
 	"strings"
+	"time"
 
 	"github.com/routekit/routekit/route/internal/schema"
 )
 
 var labelValue = text(0, 63).Where(format(isLabelValue, `a label value: letters and digits, with "-", "_" and "." between them`))
+
+var timestamp = anyText.Where(format(func(s string) bool {
+	_, err := time.Parse(time.RFC3339, s)
+	return err == nil
+}, "a time such as 2024-01-31T12:00:00Z"))
 
 // metadata is what the API server asks of any custom resource.
 var metadata = object(fields{
@@ -20,8 +26,8 @@ var metadata = object(fields{
 	"resourceVersion":            anyText,
 	"selfLink":                   anyText,
 	"generation":                 number(0, unlimited),
-	"creationTimestamp":          anyText,
-	"deletionTimestamp":          anyText,
+	"creationTimestamp":          timestamp,
+	"deletionTimestamp":          timestamp,
 	"deletionGracePeriodSeconds": number(0, unlimited),
 	"finalizers":                 list(anyText, 0, unlimited),
 	"managedFields":              schema.Any(),
@@ -61,12 +67,11 @@ func annotationsFit(r *report, n *node) {
 // resource returns the schema of a whole object. Its status is not checked,
 // because a cluster ignores the status of a manifest.
 func resource(spec schema.Schema) *schema.Schema {
-	s := object(fields{
+	return new(object(fields{
 		"apiVersion": anyText,
 		"kind":       anyText,
 		"metadata":   metadata.Required(),
 		"spec":       spec.Required(),
 		"status":     schema.Any(),
-	})
-	return &s
+	}))
 }

@@ -62,7 +62,7 @@ var backendSpec = object(fields{
 	"type":     enum("ExternalHostname").Required(),
 	"protocol": enum("TCP", "HTTP", "HTTP2", "HTTP11", "H2C", "MCP"),
 	"port": object(fields{
-		"name": text(0, 63).Where(format(func(s string) bool { return s == "" || isLabel(s) }, wantLabel)),
+		"name": anyText.Where(noPortName),
 		"port": port.Required(),
 	}).Required(),
 	"externalHostname": object(fields{
@@ -76,3 +76,11 @@ var backendSpec = object(fields{
 }).Where(schema.Union("type", map[string]string{"externalHostname": "ExternalHostname"}))
 
 func isExternal(host string) bool { return !strings.HasSuffix(host, ".cluster.local") }
+
+// noPortName follows the CRD, whose rule means to allow DNS labels but compares
+// an optional value with null, which is never equal.
+func noPortName(r *report, name *node) {
+	if name.Text != "" {
+		r.Errorf(name, "the CRD of v1.6.3 rejects every port name; leave it out")
+	}
+}

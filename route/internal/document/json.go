@@ -8,7 +8,7 @@ import (
 )
 
 // splitJSON returns the JSON values of a document, as far as they are valid.
-func splitJSON(doc Chunk) ([]Chunk, *Error) {
+func splitJSON(doc Chunk, limits Limits) ([]Chunk, *Error) {
 	var values []Chunk
 	for doc.Text != "" {
 		decoder := json.NewDecoder(strings.NewReader(doc.Text))
@@ -17,12 +17,17 @@ func splitJSON(doc Chunk) ([]Chunk, *Error) {
 			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 				offset = int(syntax.Offset) - 1
 			}
+			if strings.Contains(err.Error(), "exceeded max depth") {
+				return values, limits.tooDeep(doc.Start)
+			}
 			return values, &Error{doc.from(offset).Start, jsonMessage(err)}
 		}
 		end := int(decoder.InputOffset())
 		values = append(values, Chunk{Text: doc.Text[:end], Start: doc.Start})
-		doc = doc.from(end)
-		doc = doc.from(len(doc.Text) - len(strings.TrimLeft(doc.Text, space))).skipComments()
+		doc = doc.from(end).skipSpace()
+		if strings.HasPrefix(doc.Text, "#") {
+			doc = doc.skipComments()
+		}
 	}
 	return values, nil
 }

@@ -46,7 +46,7 @@ func Parse(doc Chunk, limits Limits) ([]*Node, error) {
 // parseFlow reads JSON or flow YAML. JSON goes first because YAML 1.1 lacks some
 // of its escapes, and its streams.
 func parseFlow(doc Chunk, limits Limits) ([]*Node, *Error) {
-	values, jsonErr := splitJSON(doc)
+	values, jsonErr := splitJSON(doc, limits)
 	if jsonErr == nil {
 		return parseJSON(values, limits)
 	}
@@ -69,6 +69,10 @@ func startsFlow(text string) bool {
 
 func looksLikeJSON(text string) bool {
 	return strings.HasPrefix(strings.TrimLeft(text, "{["+space), `"`)
+}
+
+func (c Chunk) skipSpace() Chunk {
+	return c.from(len(c.Text) - len(strings.TrimLeft(c.Text, space)))
 }
 
 // skipComments drops the leading lines that hold no content.

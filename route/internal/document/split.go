@@ -111,11 +111,12 @@ func (d *documentReader) next() bool {
 
 func (d *documentReader) Read(p []byte) (int, error) {
 	if len(d.pending) == 0 {
-		if d.err == nil && !d.midLine && d.atMarker() && d.started {
-			return 0, io.EOF
-		}
+		atMarker := d.err == nil && !d.midLine && d.atMarker()
 		if d.err != nil {
 			return 0, d.err
+		}
+		if atMarker && d.started {
+			return 0, io.EOF
 		}
 		d.started = true
 		d.pending, d.err = d.in.ReadSlice('\n')

@@ -72,7 +72,7 @@ func syntaxError(doc Chunk, err error, limits Limits) *Error {
 	if strings.Contains(problem, "unknown anchor") {
 		problem = "unknown anchor" // its name could be a password that starts with *
 	}
-	return &Error{line.from(len(lineStart.FindString(line.Text))).Start, "invalid YAML: " + problem}
+	return &Error{line.skipSpace().Start, "invalid YAML: " + problem}
 }
 
 // forbidden reports whether YAML forbids r even in quotes.

@@ -31,7 +31,7 @@ type Batch struct {
 	Options
 
 	chunks    []chunk
-	visited   map[string]bool
+	visited   map[string]bool // by real path; true if the caller named it
 	bytesRead int64
 	tooMuch   api.Problems
 }
@@ -156,7 +156,7 @@ func (j *joiner) addObject(object api.Object) api.Problems {
 	}
 	return api.Problems{{
 		Severity: api.SeverityError, Code: api.CodeInvalid, Object: key.String(),
-		Message: fmt.Sprintf("this object is also defined, differently, at %s:%d; remove or rename one", there.File, there.Line),
-		File:    here.File, Line: here.Line, Column: 1, Field: "metadata.name",
+		Message: fmt.Sprintf("metadata.name: this object is also defined, differently, at %s:%d; remove or rename one", there.File, there.Line),
+		File:    here.File, Line: here.Line, Column: here.Column, Field: "metadata.name",
 	}}
 }

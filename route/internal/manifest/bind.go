@@ -50,7 +50,7 @@ func (b binder) bind(v reflect.Value, n *document.Node) {
 	case reflect.Bool:
 		v.SetBool(b.expect(n, document.Bool) && n.True())
 	case reflect.Int, reflect.Int64:
-		if value, ok := n.Int(); ok && !v.OverflowInt(value) {
+		if value, ok := b.Int(n); ok && !v.OverflowInt(value) {
 			v.SetInt(value)
 		} else {
 			b.fail(n, schema.MismatchMessage(n, document.Number))
@@ -77,8 +77,7 @@ func (b binder) bindSlice(v reflect.Value, n *document.Node) {
 		data, _ := decodeBase64(b.Report, n)
 		v.SetBytes(data)
 	case b.expect(n, document.List):
-		v.Grow(len(n.Items))
-		v.SetLen(len(n.Items))
+		v.Set(reflect.MakeSlice(v.Type(), len(n.Items), len(n.Items)))
 		for i, item := range n.Items {
 			b.bind(v.Index(i), item)
 		}

@@ -20,7 +20,7 @@ type decoder struct {
 	objects   []api.Object
 	problems  api.Problems
 	errors    int
-	strays    api.Problems // warnings of values that are not manifests
+	strays    api.Problems // of values that are not manifests
 	manifests bool         // some value is one, if only of a foreign kind
 	last      document.Pos // where the last document starts
 }
@@ -68,13 +68,25 @@ func (d *decoder) value(n *document.Node) {
 	case isManifest(n, t):
 		d.manifests = true
 		d.object(n, t)
-	case len(d.strays) < maxStrays:
-		message := "this is not a Kubernetes object, which needs apiVersion and kind"
-		stray := invalid(d.file, &document.Error{Pos: n.Pos, Message: message})
-		stray.Severity, stray.Code = api.SeverityWarning, api.CodeIgnored
-		d.strays = append(d.strays, stray)
+	default:
+		d.stray(n)
 	}
 }
+
+// stray notes a value that is not a manifest. Beside manifests, it is an error
+// if it looks like a piece of one, which has then lost it.
+func (d *decoder) stray(n *document.Node) {
+	const message = "this is not a Kubernetes object, which needs apiVersion and kind"
+	p := invalid(d.file, &document.Error{Pos: n.Pos, Message: message})
+	if slices.ContainsFunc(fragmentKeys, n.Has) {
+		p.Message += `; does a stray "---" cut it off from one?`
+	} else if p.Severity, p.Code = api.SeverityWarning, api.CodeIgnored; len(d.strays) >= maxStrays {
+		return
+	}
+	d.strays = append(d.strays, p)
+}
+
+var fragmentKeys = []string{"spec", "listeners", "parentRefs", "hostnames", "rules", "matches", "filters", "backendRefs"}
 
 // maxStrays bounds the warnings for each chunk of a file of other data.
 const maxStrays = 10
@@ -122,6 +134,9 @@ func (d *decoder) report(n *document.Node, object string, check func(*schema.Rep
 	check(r)
 	for _, p := range r.Problems {
 		p.File, p.Object = d.file.name, object
+		if p.Field != "" {
+			p.Message = p.Field + ": " + p.Message
+		}
 		d.problems = append(d.problems, p)
 		if p.Severity == api.SeverityError {
 			d.errors++
@@ -188,6 +203,7 @@ func sourceOf(file string, root *document.Node) api.Source {
 	source := api.Source{
 		File:       file,
 		Line:       int(root.Pos.Line),
+		Column:     int(root.Pos.Column),
 		ParentRefs: lines(spec.List("parentRefs")),
 		Listeners:  lines(spec.List("listeners")),
 		Rules:      lines(spec.List("rules")),

@@ -81,6 +81,9 @@ func checkType(r *schema.Report, t typeMeta, kind *crd.Kind) *crd.Version {
 		checkForeign(r, t)
 		return nil
 	}
+	if kind.Versions[0].Schema == nil { // what is not validated is read in any version
+		return &kind.Versions[0]
+	}
 	at := cmp.Or(r.Root.Get("apiVersion"), r.Root)
 	version := kind.Version(t.version())
 	switch {
@@ -152,6 +155,6 @@ func checkForeign(r *schema.Report, t typeMeta) {
 // mistakenFor reports whether group is a slip for one of Gateway API's. Other
 // projects have kinds called Gateway and HTTPRoute too.
 func mistakenFor(ours, group string) bool {
-	return !strings.Contains(group, ".") || group == "networking.k8s.io" || group == "gateway.k8s.io" ||
-		len(group) < 2*len(ours) && schema.Distance(strings.ToLower(group), ours) <= 2
+	return !strings.Contains(group, ".") || strings.HasSuffix(group, "k8s.io") ||
+		len(group) < 2*len(ours) && schema.Distance(strings.ToLower(group), ours) <= 3
 }

@@ -61,9 +61,9 @@ func (b *Batch) visit(path string, found bool) bool {
 	if b.visited == nil {
 		b.visited = make(map[string]bool)
 	}
-	seen := b.visited[resolved]
-	b.visited[resolved] = true
-	return seen && found
+	named, seen := b.visited[resolved]
+	b.visited[resolved] = named || !found
+	return named || seen && found
 }
 
 func (b *Batch) addFolder(folder string) error {

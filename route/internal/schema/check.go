@@ -25,9 +25,16 @@ func (s *Schema) check(r *Report, n *document.Node, around *scope) {
 		return
 	}
 	if n.Kind != s.kind {
+		if s.kind == document.String && n.Kind == document.Number {
+			s.checkValue(r, n, around) // do not ask for quotes where they would not help
+		}
 		r.Mismatch(n, s.kind)
 		return
 	}
+	s.checkValue(r, n, around)
+}
+
+func (s *Schema) checkValue(r *Report, n *document.Node, around *scope) {
 	switch {
 	case s.enum != nil:
 		s.checkEnum(r, n)
@@ -71,8 +78,8 @@ func (s *Schema) checkEnum(r *Report, n *document.Node) {
 	if i := slices.IndexFunc(s.enum, func(c choice) bool { return c.text == n.Text }); i >= 0 {
 		c := s.enum[i]
 		n.Text = c.text // all objects share one copy
-		if c.since > Standard {
-			r.Needs(c.since, n, n.Pos, "the value "+c.text)
+		if c.since > Standard && !r.Needs(c.since, n, n.Pos, "the value "+c.text) {
+			n.Rejected = true
 		}
 		return
 	}
@@ -111,8 +118,7 @@ func (s *Schema) checkFields(r *Report, n *document.Node, in *scope) {
 			if name != "" && !slices.Contains(meant, name) {
 				meant = append(meant, name)
 			}
-		case item.Kind == document.Null:
-		case field.since == Standard || r.Needs(field.since, item, item.KeyPos, "this field"):
+		case r.Needs(field.since, item, item.KeyPos, "this field") && item.Kind != document.Null:
 			field.check(r, item, in)
 		}
 	}

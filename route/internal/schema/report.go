@@ -100,10 +100,8 @@ func (r *Report) Sound(n *document.Node) bool {
 		r.Errorf(n, "%s", n.Text)
 		return false
 	case n.Overrides:
+		n.Overrides = false // once is enough
 		r.Warnf(n, "kubectl lets the later << replace this value, but YAML and routekit do not; put << first")
-	case n.Kind == document.Number && isOctal(n.Text):
-		value, _ := n.Int()
-		r.Warnf(n, "a leading 0 makes a number octal, so this is read as %d", value)
 	}
 	return true
 }
@@ -118,13 +116,15 @@ func repeatHint(n *document.Node) string {
 	return "remove one"
 }
 
-// isOctal reports whether a leading zero changes the value of a number.
-func isOctal(text string) bool {
-	if len(text) < 3 || text[0] != '0' {
-		return false
+// Int returns the value of a whole number, and warns if a leading zero changes it.
+func (r *Report) Int(n *document.Node) (int64, bool) {
+	value, ok := n.Int()
+	if ok && n.Text[0] == '0' {
+		if decimal, err := strconv.ParseInt(n.Text, 10, 64); err == nil && decimal != value {
+			r.Warnf(n, "a leading 0 makes a number octal, so this is read as %d", value)
+		}
 	}
-	value, err := strconv.ParseInt(text, 8, 64)
-	return err == nil && value > 7
+	return value, ok
 }
 
 // Mismatch reports that n is not of the wanted kind. It shows nothing of n's

@@ -1,0 +1,3 @@
+objects:
+- {apiVersion: v1, kind: Namespace, metadata: {name: inline}}
+tests: []

@@ -1,0 +1,3 @@
+kind: Service
+hostnames: [shop.example.com]
+image: !tag web

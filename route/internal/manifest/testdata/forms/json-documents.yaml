@@ -1,0 +1,3 @@
+# Source: a.json
+{"apiVersion": "gateway.networking.k8s.io\/v1", "kind": "HTTPRoute", "metadata": {"name": "shop", "annotations": {"note": "caf\u00e9 \/ \ud83d\uded2"}}, "spec": {"parentRefs": [{"name": "edge"}], "rules": [{"matches": [{"path": {"value": "\/cart"}, "headers": [{"name": "since", "value": "2024-01-31"}]}], "filters": [{"type": "CORS", "cors": {"allowCredentials": true}}], "backendRefs": [{"name": "web", "port": 8080}]}, {"backendRefs": [{"name": "web", "port": 8080, "weight": 1000}]}]}} # the route
+--- {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"}, "spec": {"ports": [{"port": 8080}]}}

@@ -1,0 +1,36 @@
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: shop
+  annotations:
+    note: "café / 🛒"
+spec:
+  parentRefs:
+  - name: !!str edge
+  rules:
+  - matches:
+    - path:
+        value: >-
+          /cart
+      headers:
+      - name: since
+        value: 2024-01-31
+    filters:
+    - type: CORS
+      cors:
+        allowCredentials: yes
+    backendRefs:
+    - name: web
+      port: 0x1F90
+  - backendRefs:
+    - name: web
+      port: 8080.0
+      weight: 1_000
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - port: 8080

@@ -1,0 +1,9 @@
+# Slips in JSON are named in the terms of JSON.
+{"apiVersion": "v1",
+ "kind": "Service"
+ "metadata": {"name": "comma"}}
+---
+{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}}
+{"apiVersion": "v1", "kind": 
+---
+{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "é", "name": "b"}, "spec": {"ports": [{"port": "80"}]}}
