@@ -40,6 +40,10 @@ type Transport struct {
 	Timeouts *Timeouts // if nil, there is no limit
 	Budget   *Budget   // if nil, the Policy alone limits retries
 
+	// Start is when the request's timeouts began to run, for a proxy that has
+	// already spent time on it. If zero, they begin with each RoundTrip.
+	Start time.Time
+
 	// Endpoints, if not nil, returns the addresses that can take the place of
 	// the request's URL.Host. The first attempt goes to URL.Host, and each
 	// retry to an endpoint that was tried least recently or not at all.
@@ -78,7 +82,7 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		limit, limited = t.Timeouts.ForGRPC(req.Header.Get(grpcTimeoutHeader))
 	}
 	if limited {
-		c.deadline = time.Now().Add(limit)
+		c.deadline = cmp.Or(t.Start, time.Now()).Add(limit)
 	}
 	if hasBody(req) && req.GetBody == nil {
 		c.body = newReplay(req.Body, req.ContentLength, t.replayLimit())

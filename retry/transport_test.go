@@ -78,6 +78,7 @@ func outcome(rt http.RoundTripper, req *http.Request) string {
 
 func TestTransport(t *testing.T) {
 	const ms = time.Millisecond
+	bubbleStart := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	twice := &Policy{Codes: []int{500, 503}, Attempts: new(2), Backoff: "100ms"}
 	rpc := &Policy{Reasons: []string{"UNAVAILABLE"}, Attempts: new(2)}
 	tests := []struct {
@@ -107,6 +108,7 @@ func TestTransport(t *testing.T) {
 		{"gRPC reason", Transport{Policy: rpc}, "POST", "grpc/14 grpc/13", "200 #2", 25 * ms},
 
 		{"request timeout", Transport{Timeouts: &Timeouts{Request: "1s"}, Policy: twice}, "GET", "hang", "retry: timed out", time.Second},
+		{"earlier start", Transport{Timeouts: &Timeouts{Request: "1s"}, Start: bubbleStart.Add(-300 * ms)}, "GET", "hang", "retry: timed out", 700 * ms},
 		{"timeout in backoff", Transport{Timeouts: &Timeouts{Request: "150ms"}, Policy: twice}, "GET", "500 500", "retry: timed out", 150 * ms},
 		{"timeout in body", Transport{Timeouts: &Timeouts{Request: "1s"}}, "GET", "200/stall", "200 then retry: timed out", time.Second},
 		{"per try, no policy", Transport{Timeouts: &Timeouts{BackendRequest: "1s"}}, "GET", "hang", "retry: timed out", time.Second},

@@ -1,3 +1,5 @@
+//go:build unix
+
 package proxy_test
 
 import (
@@ -8,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -25,9 +28,10 @@ func (p *bufferPool) Get() []byte {
 	return make([]byte, 32<<10)
 }
 
-// BenchmarkOverhead compares a request through the Proxy with one through an
-// httputil.ReverseProxy, bare or with a BufferPool. The two take turns, so a
-// busy machine slows both alike. The client and backend are in the process too.
+// BenchmarkOverhead compares the CPU time that the Proxy adds to a request with
+// what an httputil.ReverseProxy adds, bare or with a BufferPool. The client and
+// the backend are in the process too, so their cost, that of a direct request,
+// is subtracted. All three take turns, so a busy machine slows them alike.
 func BenchmarkOverhead(b *testing.B) {
 	payload := bytes.Repeat([]byte("x"), 1<<10)
 	backend := serveHTTP(b, func(w http.ResponseWriter, r *http.Request) {
@@ -55,8 +59,9 @@ func BenchmarkOverhead(b *testing.B) {
 			b.Run(method+"/"+peer, func(b *testing.B) {
 				var oursTook, theirsTook time.Duration
 				for b.Loop() {
-					oursTook += timeRequests(b, method, ours)
-					theirsTook += timeRequests(b, method, theirs)
+					direct := timeRequests(b, method, backend)
+					oursTook += timeRequests(b, method, ours) - direct
+					theirsTook += timeRequests(b, method, theirs) - direct
 				}
 				b.ReportMetric(float64(oursTook)/float64(b.N*turn), "ns/op")
 				b.ReportMetric(float64(oursTook)/float64(theirsTook), "ours/peer")
@@ -65,13 +70,13 @@ func BenchmarkOverhead(b *testing.B) {
 	}
 }
 
-// turn is how many requests each side makes before the other.
+// turn is how many requests each side makes before the next.
 const turn = 50
 
 var benchBody = strings.Repeat("x", 1<<10)
 
 func timeRequests(b *testing.B, method, address string) time.Duration {
-	start := time.Now()
+	start := cpuTime(b)
 	for range turn {
 		var body io.Reader
 		if method == http.MethodPost {
@@ -84,5 +89,13 @@ func timeRequests(b *testing.B, method, address string) time.Duration {
 		_, _ = io.Copy(io.Discard, resp.Body)
 		resp.Body.Close()
 	}
-	return time.Since(start)
+	return cpuTime(b) - start
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/routekit/routekit/filter"
 )
 
 // lingerTimeout is how long the rest of an unwanted body is read before its
@@ -39,6 +41,19 @@ func (b *clientBody) Read(p []byte) (int, error) {
 // Close leaves the body to the server.
 func (b *clientBody) Close() error { return nil }
 
+// peek reads the start of the body for a filter. No rule's timeout runs yet.
+func (x *exchange) peek(n int) ([]byte, error) {
+	defer x.limitReads(x.proxy.config.HeaderTimeout)()
+	return filter.PeekBody(x.r)(n)
+}
+
+// limitReads makes reads of the body fail after d, if the server can do that.
+func (x *exchange) limitReads(d time.Duration) (lift func()) {
+	control := http.NewResponseController(x.w)
+	_ = control.SetReadDeadline(time.Now().Add(d))
+	return func() { _ = control.SetReadDeadline(time.Time{}) }
+}
+
 // uploading reports whether an HTTP/1 client may still be sending its body.
 func (x *exchange) uploading() bool {
 	return x.body != nil && x.r.ProtoMajor == 1 && !x.body.ended.Load()
@@ -53,7 +68,7 @@ func (x *exchange) respondEarly(h http.Header) {
 	case x.body.started.Load() || x.response.ReadCloser != nil:
 		h.Set("Connection", "close")
 	default: // nobody wants the body, so the connection can be kept if it comes soon
-		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(lingerTimeout))
+		x.limitReads(lingerTimeout)
 	}
 }
 

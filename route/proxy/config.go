@@ -50,8 +50,8 @@ type Config struct {
 	// accept. If nil, it is [log.Default].
 	ErrorLog *log.Logger
 
-	// HeaderTimeout limits a client's TLS handshake, and the headers of an
-	// HTTP/1 request. The default is 10 seconds.
+	// HeaderTimeout limits a client's TLS handshake, the headers of an HTTP/1
+	// request, and a body that goes to an auth server. The default is 10 seconds.
 	HeaderTimeout time.Duration
 
 	// IdleTimeout ends an HTTP connection without requests, to a client or a

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/route/proxy"
@@ -142,6 +144,19 @@ func TestExternalAuth(t *testing.T) {
 	if n := reached.Load(); n > 0 {
 		t.Errorf("%d requests reached the backend without consent", n)
 	}
+}
+
+func TestStalledBodyDoesNotHoldAuth(t *testing.T) {
+	r := newRig(t, proxy.Config{HeaderTimeout: 50 * time.Millisecond})
+	r.backend("auth", guard)
+	r.backend("web", echo)
+	r.loadRules("{" + authFilter("protocol: HTTP, http: {}, forwardBody: {maxSize: 99}") + ", " + to("web") + "}")
+	s := httptest.NewServer(r.Handler("default", "edge", 80))
+	defer s.Close()
+	body, send := io.Pipe()
+	defer send.Close()
+	go fmt.Fprint(send, "stall")
+	read(s.Client().Do(newRequest("PUT", s.URL, body, "Authorization: alice"))).want(t, "400")
 }
 
 type authorizerFunc func(*filter.AuthRequest) filter.Verdict

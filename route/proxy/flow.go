@@ -45,7 +45,7 @@ type flow struct {
 // newFlow routes a flow. It reports a refusal and returns nil.
 func newFlow(s *site, conn match.Conn) *flow {
 	p := s.proxy
-	f := &flow{proxy: p, start: time.Now(), gateway: p.gateway(s.gateway)}
+	f := &flow{proxy: p, start: time.Now(), gateway: s.current.Load()}
 	f.event = Event{Gateway: s.gateway, Port: s.port, Conn: conn}
 	if f.event.Err = f.route(); f.event.Err != nil {
 		p.report(&f.event, f.start)
@@ -57,9 +57,6 @@ func newFlow(s *site, conn match.Conn) *flow {
 }
 
 func (f *flow) route() (err error) {
-	if f.gateway == nil {
-		return errNoGateway
-	}
 	e := &f.event
 	e.Decision = f.gateway.DecideConn(e.Port, &e.Conn, route.Env{Rand: f.proxy.config.Rand})
 	if err := refusal(&e.Decision); err != nil {
@@ -76,11 +73,10 @@ func (f *flow) route() (err error) {
 	return nil
 }
 
-// holds reports whether the flow could still be routed as it was. UDP has no
+// holds reports whether the flow could be routed by g as it was. UDP has no
 // close, so a busy client would otherwise outlast its route and its endpoint.
-func (f *flow) holds() bool {
-	g := f.proxy.gateway(f.event.Gateway)
-	if g == nil || f.ctx.Err() != nil {
+func (f *flow) holds(g *route.Gateway) bool {
+	if g.Key != f.gateway.Key || f.ctx.Err() != nil {
 		return false
 	}
 	if g != f.gateway && !f.follow(g) {

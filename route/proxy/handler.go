@@ -23,6 +23,7 @@ type handler struct {
 	proxy   *Proxy
 	gateway api.Key
 	port    int
+	current func() *route.Gateway // may return nil
 }
 
 // An exchange is one request and its response.
@@ -30,6 +31,7 @@ type exchange struct {
 	Event
 	proxy   *Proxy
 	gateway *route.Gateway
+	start   time.Time
 	w       http.ResponseWriter
 	r       *http.Request // Request, or a copy whose body can be replaced
 
@@ -45,7 +47,7 @@ type exchange struct {
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p := h.proxy
-	x := &exchange{proxy: p, gateway: p.gateway(h.gateway), w: w, r: r, request: match.FromHTTP(r)}
+	x := &exchange{proxy: p, gateway: h.current(), start: time.Now(), w: w, r: r, request: match.FromHTTP(r)}
 	x.Gateway, x.Port, x.Request = h.gateway, h.port, r
 	x.header = newTrustedHeader(r, x.request.Scheme)
 	x.request.Header = &x.header
@@ -54,13 +56,13 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if running {
 		defer p.activity.done()
 	}
-	defer x.finish(time.Now()) // also when ReverseProxy aborts by panicking
+	defer x.finish() // also when ReverseProxy aborts by panicking
 	env := route.Env{State: p.config.State, Authorizer: h, Rand: p.config.Rand}
 	if r.ContentLength != 0 && r.Body != nil {
 		x.body = &clientBody{src: r.Body}
 		x.r = r.WithContext(r.Context())
 		x.r.Body = x.body
-		env.Peek = filter.PeekBody(x.r)
+		env.Peek = x.peek
 	}
 
 	switch {
@@ -92,7 +94,7 @@ func (x *exchange) carryOut() {
 	reverse.ServeHTTP(x.w, x.r)
 }
 
-func (x *exchange) finish(start time.Time) {
+func (x *exchange) finish() {
 	if x.body != nil {
 		x.releaseBody()
 		x.Received = x.body.size.Load()
@@ -103,7 +105,7 @@ func (x *exchange) finish(start time.Time) {
 	if x.pool != nil {
 		x.proxy.pools.release(x.pool)
 	}
-	x.proxy.report(&x.Event, start)
+	x.proxy.report(&x.Event, x.start)
 }
 
 // Authorize carries a question to the auth server that Decide has located.

@@ -124,9 +124,8 @@ func (x *exchange) feedMirrors() {
 		return
 	}
 	if n := x.r.ContentLength; n > 0 && n <= maxUnreadBody && x.r.Header["Expect"] == nil {
-		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(lingerTimeout))
+		defer x.limitReads(lingerTimeout)()
 		_, _ = io.Copy(io.Discard, x.tee)
-		_ = http.NewResponseController(x.w).SetReadDeadline(time.Time{})
 	}
 }
 

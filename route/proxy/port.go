@@ -41,6 +41,7 @@ func (s socket) address() string { return net.JoinHostPort(s.host, strconv.Itoa(
 type claim struct {
 	socket
 	role
+	from *route.Gateway
 }
 
 func (c claim) fail(err error) error {
@@ -122,7 +123,7 @@ func portClaims(g *route.Gateway) []claim {
 		i, ok := positions[s]
 		if !ok {
 			i, positions[s] = len(claims), len(claims)
-			claims = append(claims, claim{socket: s, role: role{gateway: g.Key}})
+			claims = append(claims, claim{socket: s, role: role{gateway: g.Key}, from: g})
 		}
 		claims[i].add(g, l)
 	}
@@ -167,6 +168,7 @@ func (p *Proxy) open(c claim) error {
 func (pt *port) assign(c claim) {
 	old := pt.site.Load()
 	if old != nil && old.equal(c.role) {
+		old.current.Store(c.from)
 		return
 	}
 	pt.site.Store(pt.proxy.newSite(c, pt.addr))

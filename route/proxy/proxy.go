@@ -77,7 +77,13 @@ func (p *Proxy) Update(table *route.Table) error {
 // Gateway, in whichever table is current. The server may listen elsewhere.
 // The handler answers 503 while there is no such Gateway, and after Shutdown.
 func (p *Proxy) Handler(namespace, name string, port int) http.Handler {
-	return &handler{p, api.Key{Group: api.GroupGateway, Kind: "Gateway", Namespace: namespace, Name: name}, port}
+	key := api.Key{Group: api.GroupGateway, Kind: "Gateway", Namespace: namespace, Name: name}
+	return &handler{p, key, port, func() *route.Gateway {
+		if table := p.table.Load(); table != nil {
+			return table.Gateway(namespace, name)
+		}
+		return nil
+	}}
 }
 
 // Shutdown closes every port at once, and waits for the requests, mirrors and
@@ -104,15 +110,6 @@ func (p *Proxy) Shutdown(ctx context.Context) error {
 	default:
 		return ctx.Err()
 	}
-}
-
-// gateway returns a Gateway of the current table, or nil.
-func (p *Proxy) gateway(key api.Key) *route.Gateway {
-	table := p.table.Load()
-	if table == nil {
-		return nil
-	}
-	return table.Gateway(key.Namespace, key.Name)
 }
 
 func (p *Proxy) dial(ctx context.Context, network, address string) (net.Conn, error) {

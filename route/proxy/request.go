@@ -47,6 +47,7 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 		Base:            (*attempter)(x),
 		Policy:          d.Retry,
 		Timeouts:        d.Timeouts,
+		Start:           x.start,
 		Budget:          p.config.State.Budget(d.Backend),
 		MaxReplayBytes:  p.config.MaxReplayBytes,
 		ResendAnyMethod: p.config.ResendAnyMethod,

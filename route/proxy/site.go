@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"net"
+	"sync/atomic"
 
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
@@ -41,6 +42,10 @@ func (r role) equal(other role) bool {
 // A site is a port in one role.
 type site struct {
 	role
+	// current is the Gateway in the latest table that gave the port this role.
+	// A retired site keeps it, so its last requests meet the rules they came for.
+	current atomic.Pointer[route.Gateway]
+
 	proxy *Proxy
 	port  int
 	web   *webServer // nil for TCP and UDP
@@ -52,8 +57,9 @@ type site struct {
 
 func (p *Proxy) newSite(c claim, addr net.Addr) *site {
 	s := &site{role: c.role, proxy: p, port: c.number}
+	s.current.Store(c.from)
 	if c.protocol == "HTTP" || c.protocol == "TLS" {
-		s.web = p.newWebServer(&handler{p, c.gateway, c.number}, addr)
+		s.web = p.newWebServer(&handler{p, c.gateway, c.number, s.current.Load}, addr)
 	}
 	if c.protocol == "TLS" {
 		s.tls = &tls.Config{GetConfigForClient: s.tlsConfig}
@@ -62,11 +68,7 @@ func (p *Proxy) newSite(c claim, addr net.Addr) *site {
 }
 
 func (s *site) tlsConfig(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-	g := s.proxy.gateway(s.gateway)
-	if g == nil {
-		return nil, errNoGateway
-	}
-	return g.TLSConfig(s.port).GetConfigForClient(hello)
+	return s.current.Load().TLSConfig(s.port).GetConfigForClient(hello)
 }
 
 // retire drains the site's HTTP connections in the background.

@@ -61,10 +61,7 @@ func (c *stream) route() (isWeb bool, err error) {
 			return false, err
 		}
 	}
-	g := p.gateway(c.Gateway)
-	if g == nil {
-		return false, errNoGateway
-	}
+	g := c.site.current.Load()
 	if l := g.Listener(c.Port, c.Conn.SNI); c.Conn.Protocol == "TLS" && l != nil && l.Protocol == "HTTPS" {
 		c.Decision.Listener = l
 		return true, c.terminate()
@@ -80,9 +77,6 @@ func (c *stream) route() (isWeb bool, err error) {
 }
 
 func (c *stream) terminate() error {
-	if c.site.tls == nil {
-		return errNoRule // the port changed its protocol just now
-	}
 	conn := tls.Server(c.client, c.site.tls)
 	if err := conn.Handshake(); err != nil {
 		return fmt.Errorf("TLS handshake with the client: %w", err)

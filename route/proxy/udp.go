@@ -123,7 +123,7 @@ func (s *udpServer) lookup(key flowKey) *flow {
 		return nil
 	}
 	f := e.Value.(*flow)
-	if !f.holds() {
+	if !f.holds(s.port.site.Load().current.Load()) {
 		s.remove(e, errRerouted)
 		return nil
 	}
