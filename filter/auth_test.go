@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -79,7 +80,7 @@ func TestAuthConsentEditsTheRequest(t *testing.T) {
 		h := w.Header()
 		h["X-User"], h["X-Group"], h["X-Extra"] = []string{"ada"}, []string{"a", "b"}, []string{"1"}
 		h["Host"], h["Date"], h["Keep-Alive"] = []string{"evil.example"}, nil, []string{"timeout=1"}
-		io.WriteString(w, "welcome")
+		fmt.Fprint(w, "welcome")
 	})
 	for _, tt := range []struct {
 		name    string
@@ -98,7 +99,7 @@ func TestAuthConsentEditsTheRequest(t *testing.T) {
 		},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			r := httptest.NewRequest("GET", "/", nil)
+			r := httptest.NewRequest(http.MethodGet, "/", nil)
 			r.Header = http.Header{"X-User": {"root"}, "X-Role": {"admin"}, "X_role": {"admin"}, "Content-Type": {"application/json"}}
 			x := ask(t, a, filter.ExternalAuth{HTTP: &filter.HTTPAuth{AllowedResponseHeaders: tt.allowed}}, r)
 			wantStatus(t, x, 0)
@@ -115,9 +116,9 @@ func TestAuthDenialIsRelayed(t *testing.T) {
 			h := w.Header()
 			h["Location"], h["Set-Cookie"], h["Content-Type"], h["Date"] = []string{"/login"}, []string{"a=1", "b=2"}, nil, nil
 			w.WriteHeader(status)
-			io.WriteString(w, "no")
+			fmt.Fprint(w, "no")
 		})
-		x := ask(t, a, filter.ExternalAuth{}, httptest.NewRequest("GET", "/", nil))
+		x := ask(t, a, filter.ExternalAuth{}, httptest.NewRequest(http.MethodGet, "/", nil))
 		want := &filter.Answer{Status: status, Header: http.Header{"Location": {"/login"}, "Set-Cookie": {"a=1", "b=2"}}, Body: "no"}
 		if diff := cmp.Diff(want, x.Answer); diff != "" {
 			t.Error(diff)
@@ -144,24 +145,24 @@ func TestAuthOutageFailsClosed(t *testing.T) {
 		"denial with status 100":  verdict(filter.Verdict{Denial: filter.Answer{Status: 100}}),
 	} {
 		t.Run(name, func(t *testing.T) {
-			x := ask(t, a, filter.ExternalAuth{}, httptest.NewRequest("GET", "/", nil))
+			x := ask(t, a, filter.ExternalAuth{}, httptest.NewRequest(http.MethodGet, "/", nil))
 			wantStatus(t, x, 503)
 			if x.Answer.Err == nil || x.Answer.Body != "" {
 				t.Errorf("answer is %+v, want a cause and no body", x.Answer)
 			}
 		})
 	}
-	wantStatus(t, ask(t, verdict(filter.Verdict{}), filter.ExternalAuth{}, httptest.NewRequest("GET", "/", nil)), 403)
+	wantStatus(t, ask(t, verdict(filter.Verdict{}), filter.ExternalAuth{}, httptest.NewRequest(http.MethodGet, "/", nil)), 403)
 
 	consenting := serve(t, func(http.ResponseWriter, *http.Request) {})
-	wantStatus(t, ask(t, consenting, filter.ExternalAuth{Protocol: filter.AuthGRPC}, httptest.NewRequest("GET", "/", nil)), 503)
+	wantStatus(t, ask(t, consenting, filter.ExternalAuth{Protocol: filter.AuthGRPC}, httptest.NewRequest(http.MethodGet, "/", nil)), 503)
 }
 
 func TestAuthOverTLS(t *testing.T) {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer server.Close()
 	trusting := server.Client().Transport.(*http.Transport).TLSClientConfig
-	r := httptest.NewRequest("GET", "/", nil)
+	r := httptest.NewRequest(http.MethodGet, "/", nil)
 	wantStatus(t, ask(t, at(server, trusting, time.Minute), filter.ExternalAuth{}, r), 0)
 	wantStatus(t, ask(t, at(server, &tls.Config{}, time.Minute), filter.ExternalAuth{}, r), 503)
 }
@@ -175,7 +176,7 @@ func TestAuthBody(t *testing.T) {
 		maxSize, status int
 		seen            string
 	}{{0, 0, "0:"}, {4, 413, ""}, {5, 0, "5:hello"}, {6, 0, "5:hello"}} {
-		r := httptest.NewRequest("POST", "/", iotest.OneByteReader(strings.NewReader("hello")))
+		r := httptest.NewRequest(http.MethodPost, "/", iotest.OneByteReader(strings.NewReader("hello")))
 		x := ask(t, echo, filter.ExternalAuth{ForwardBody: &filter.ForwardBody{MaxSize: tt.maxSize}}, r)
 		wantStatus(t, x, tt.status)
 		if seen := edited(nil, x.RequestEdits()).Get("X-Seen"); seen != tt.seen {
@@ -187,7 +188,7 @@ func TestAuthBody(t *testing.T) {
 	}
 
 	// This body fails once, and then claims to have ended.
-	r := httptest.NewRequest("POST", "/", iotest.TimeoutReader(strings.NewReader("hel")))
+	r := httptest.NewRequest(http.MethodPost, "/", iotest.TimeoutReader(strings.NewReader("hel")))
 	wantStatus(t, ask(t, echo, filter.ExternalAuth{ForwardBody: &filter.ForwardBody{MaxSize: 9}}, r), 400)
 	if _, err := io.ReadAll(r.Body); !errors.Is(err, iotest.ErrTimeout) {
 		t.Errorf("reading a broken body again gives %v", err)

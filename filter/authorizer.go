@@ -124,7 +124,7 @@ func (req *AuthRequest) toHTTP(ctx context.Context) (*http.Request, error) {
 	// Gateway API always wants a Content-Length. For an empty body net/http
 	// writes one with three methods only, and ignores the canonical key.
 	if len(req.Body) == 0 && r.Method != http.MethodPost && r.Method != http.MethodPut && r.Method != http.MethodPatch {
-		out.Header["content-length"] = []string{"0"} //nolint:staticcheck // not canonical on purpose
+		out.Header["content-length"] = []string{"0"}
 	}
 	return out, nil
 }

@@ -18,7 +18,7 @@ func Example() {
 		headers.Request(),
 	}
 
-	r := httptest.NewRequest("GET", "http://shop.example/api/items?debug=1&page=2", nil)
+	r := httptest.NewRequest(http.MethodGet, "http://shop.example/api/items?debug=1&page=2", nil)
 	x := filter.Exchange{Request: match.FromHTTP(r), Port: 80, Prefix: "/api"}
 	x.Run(r.Context(), filters...)
 	if x.Answer == nil {
@@ -29,7 +29,7 @@ func Example() {
 }
 
 func ExampleRedirect() {
-	r := httptest.NewRequest("POST", "http://shop.example:8080/cart?item=7", nil)
+	r := httptest.NewRequest(http.MethodPost, "http://shop.example:8080/cart?item=7", nil)
 	x := filter.Exchange{Request: match.FromHTTP(r), Port: 8080}
 	x.Run(r.Context(), &filter.Redirect{Scheme: "https", StatusCode: 308})
 	fmt.Println(x.Answer.Status, x.Answer.Header.Get("Location"))
@@ -37,7 +37,7 @@ func ExampleRedirect() {
 }
 
 func ExampleCORS() {
-	r := httptest.NewRequest("OPTIONS", "http://api.example.com/items", nil)
+	r := httptest.NewRequest(http.MethodOptions, "http://api.example.com/items", nil)
 	r.Header.Set("Origin", "https://app.example.com")
 	r.Header.Set("Access-Control-Request-Method", "PUT")
 
@@ -64,7 +64,7 @@ func (name requireHeader) Apply(_ context.Context, x *filter.Exchange) error {
 }
 
 func ExampleFilter() {
-	r := httptest.NewRequest("GET", "http://shop.example/", nil)
+	r := httptest.NewRequest(http.MethodGet, "http://shop.example/", nil)
 	x := filter.Exchange{Request: match.FromHTTP(r)}
 	x.Run(r.Context(), requireHeader("X-Tenant"))
 	fmt.Println(x.Answer.Status, x.Answer.Body)
@@ -89,7 +89,7 @@ func ExampleExternalAuth() {
 		HTTP:     &filter.HTTPAuth{AllowedResponseHeaders: []string{"X-User"}},
 	}
 
-	r := httptest.NewRequest("GET", "http://shop.example/orders", nil)
+	r := httptest.NewRequest(http.MethodGet, "http://shop.example/orders", nil)
 	r.Header.Set("X-User", "admin")
 	x := filter.Exchange{Request: match.FromHTTP(r), Authorizer: authAt(server.Listener.Addr().String())}
 	x.Run(r.Context(), auth)

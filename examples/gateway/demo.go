@@ -62,7 +62,7 @@ func serveDemo(ctx context.Context, c config, log *slog.Logger, stdout io.Writer
 		return err
 	}
 	c.paths = []string{dir}
-	return serve(ctx, c, log, func() { io.WriteString(stdout, demoGuide(net.JoinHostPort(loopback, port), file)) })
+	return serve(ctx, c, log, func() { fmt.Fprint(stdout, demoGuide(net.JoinHostPort(loopback, port), file)) })
 }
 
 func demoGuide(address, file string) string {

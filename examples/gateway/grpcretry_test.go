@@ -134,7 +134,7 @@ func TestGRPCTimeoutExpires(t *testing.T) {
 			backend := serveH2C(t, func(w http.ResponseWriter, r *http.Request) {
 				if greeting {
 					w.Header().Set("Content-Type", "application/grpc")
-					w.Write(make([]byte, 5)) // an empty message
+					_, _ = w.Write(make([]byte, 5)) // an empty message
 					_ = http.NewResponseController(w).Flush()
 				}
 				<-r.Context().Done()

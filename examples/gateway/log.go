@@ -61,7 +61,7 @@ func logEvent(log *slog.Logger, e proxy.Event) {
 		message, backend = "mirror", e.Mirror
 	}
 	if rule := e.Decision.Rule; rule != nil {
-		attrs = append(attrs, slog.String("route", rule.Route.Key.String()), slog.Int("rule", rule.Index))
+		attrs = append(attrs, slog.String("route", rule.Route.String()), slog.Int("rule", rule.Index))
 	}
 	if backend != nil {
 		attrs = append(attrs, slog.String("backend", backend.Ref().String()))

@@ -34,7 +34,7 @@ func (r *rig) dial(port int) *net.TCPConn {
 // A refusal may show as a reset at any step, so errors give an empty reply.
 func (r *rig) send(port int, text string, halfClose bool) string {
 	conn := r.dial(port)
-	io.WriteString(conn, text)
+	fmt.Fprint(conn, text)
 	if halfClose {
 		_ = conn.CloseWrite()
 	}
@@ -106,16 +106,16 @@ func TestProxyHeaderFromOthersIsOnlyData(t *testing.T) {
 func TestBackendHalfClosesBehindProxyProtocol(t *testing.T) {
 	heard := make(chan string, 1)
 	backend := serveTCP(t, func(conn *net.TCPConn) {
-		io.WriteString(conn, "bye")
+		fmt.Fprint(conn, "bye")
 		_ = conn.CloseWrite()
 		got, _ := io.ReadAll(conn)
 		heard <- string(got)
 	})
 	r := start(t, edge("TCP", 9000)+routeOf("TCPRoute", "{backendRefs: [{name: db, port: 80}]}")+service("db", backend), "--proxy-protocol", loopback)
 	conn := r.dial(9000)
-	io.WriteString(conn, proxyHeader(t, 2, "192.0.2.7", "203.0.113.1"))
+	fmt.Fprint(conn, proxyHeader(t, 2, "192.0.2.7", "203.0.113.1"))
 	greeting, err := io.ReadAll(conn)
-	io.WriteString(conn, "one more thing")
+	fmt.Fprint(conn, "one more thing")
 	must(t, err, conn.CloseWrite())
 	if got := <-heard; string(greeting) != "bye" || got != "one more thing" {
 		t.Errorf("the client got %q, and the backend %q", greeting, got)
@@ -124,7 +124,7 @@ func TestBackendHalfClosesBehindProxyProtocol(t *testing.T) {
 
 func TestHTTPBehindProxyProtocol(t *testing.T) {
 	backend := serveHTTP(t, func(w http.ResponseWriter, r *http.Request) {
-		io.WriteString(w, "for "+r.Header.Get("X-Forwarded-For"))
+		fmt.Fprint(w, "for "+r.Header.Get("X-Forwarded-For"))
 	})
 	rule := `{matches: [{extension: {type: CEL, value: 'source.address == "192.0.2.7"'}}], backendRefs: [{name: web, port: 80}]}`
 	r := start(t, edge("HTTP", 80)+routeOf("HTTPRoute", rule)+service("web", backend), "--proxy-protocol", loopback)

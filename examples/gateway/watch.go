@@ -58,14 +58,14 @@ func (w *watcher) wait(ctx context.Context, tick <-chan time.Time) {
 // changed waits for the files to rest, and reports whether they differ from
 // those at the last call.
 func (w *watcher) changed(ctx context.Context) bool {
-	before, now := w.seen, w.seen
-	for {
+	now := w.seen
+	for resting := false; !resting; {
 		if !w.sleep(ctx) {
 			return false
 		}
-		if before, now = now, w.scan(); now.equal(before) {
-			break
-		}
+		before := now
+		now = w.scan()
+		resting = now.equal(before)
 	}
 	changed := w.torn || !now.equal(w.seen)
 	w.seen, w.torn = now, false

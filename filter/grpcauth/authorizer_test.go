@@ -80,7 +80,7 @@ func ask(t *testing.T, a filter.Authorizer, auth filter.ExternalAuth, r *http.Re
 
 // answer returns the answer to a plain request, or nil if that is allowed.
 func answer(t *testing.T, a filter.Authorizer) *filter.Answer {
-	return ask(t, a, filter.ExternalAuth{}, httptest.NewRequest("GET", "/", nil)).Answer
+	return ask(t, a, filter.ExternalAuth{}, httptest.NewRequest(http.MethodGet, "/", nil)).Answer
 }
 
 func TestCheckRequest(t *testing.T) {
@@ -104,7 +104,7 @@ func TestCheckRequest(t *testing.T) {
 				seen <- r
 				return allow(ctx, r)
 			})
-			r := httptest.NewRequest("POST", "https://shop.example/a%2Fb?x=%7e", strings.NewReader(tt.body))
+			r := httptest.NewRequest(http.MethodPost, "https://shop.example/a%2Fb?x=%7e", strings.NewReader(tt.body))
 			r.RemoteAddr = "[::ffff:192.0.2.7]:4711"
 			r.Header = http.Header{"Cookie": {"a=1", "b=2"}, "X-A": {"1", "2"}, "X-Odd": {"a\xff"}}
 			if x := ask(t, a, tt.auth, r); x.Answer != nil {
@@ -136,7 +136,7 @@ func TestConsent(t *testing.T) {
 		query_parameters_to_set {key: "user" value: "a d"}
 		query_parameters_to_set {key: "new" value: "1"}
 		query_parameters_to_remove: "token"}`))
-	r := httptest.NewRequest("GET", "http://shop.example/?user=root&z=%7e&token=1", nil)
+	r := httptest.NewRequest(http.MethodGet, "http://shop.example/?user=root&z=%7e&token=1", nil)
 	r.Header = http.Header{"X-User": {"root"}, "X-Tag": {"one"}, "Authorization": {"secret"}}
 	x := ask(t, a, filter.ExternalAuth{}, r)
 	if got := x.Request.Host + x.Request.Path + "?" + x.Request.Query; x.Answer != nil || got != "shop.example/?z=%7e&user=a+d&new=1" {

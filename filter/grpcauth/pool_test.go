@@ -12,7 +12,7 @@ import (
 func TestPoolClosesOnlyIdleConnections(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var p pool
-		defer p.close() //nolint:errcheck // nothing is left to close
+		defer p.close()
 		c, err := p.acquire(server{address: "unused"})
 		if err != nil {
 			t.Fatal(err)
