@@ -1,0 +1,8 @@
+// Package oracle tests routekit's loading against Kubernetes' own code, without
+// a cluster: the API server's validation of Gateway API's CRDs, kubectl's YAML
+// reader, and upstream's Go types and example files.
+//
+// The comparison on mutated examples runs briefly by default. For a long run:
+//
+//	go test ./oracle -run Mutations -v -seeds 20 -mutations 10000
+package oracle

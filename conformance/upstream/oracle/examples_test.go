@@ -1,0 +1,95 @@
+package oracle
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	kjson "k8s.io/apimachinery/pkg/util/json"
+	kyaml "k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/yaml"
+
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+func TestExamplesLoad(t *testing.T) {
+	for _, path := range yamlFiles(t, "examples", 88) {
+		loader := route.Loader{Channel: route.Experimental, Warn: func(p api.Problem) { t.Errorf("warning: %v", p) }}
+		objects, err := loader.Load(path)
+		if want := len(readObjects(path)); err != nil || len(objects) != want {
+			t.Errorf("%s: got %d objects, want %d; error: %v", path, len(objects), want, err)
+		}
+	}
+}
+
+func TestInvalidExamplesAreRejected(t *testing.T) {
+	for _, path := range yamlFiles(t, "hack/invalid-examples", 36) {
+		_, err := route.Loader{Channel: route.Experimental}.Load(path)
+		problems, ok := errors.AsType[api.Problems](err)
+		if !ok {
+			t.Errorf("%s: got %v, want problems", path, err)
+		}
+		for _, p := range problems {
+			if p.Code != api.CodeInvalid || p.File != path || p.Line == 0 || p.Column == 0 || p.Field == "" {
+				t.Errorf("problem without its code or place: %#v", p)
+			}
+		}
+	}
+}
+
+// yamlFiles lists the files below a folder of upstream's module.
+func yamlFiles(t *testing.T, folder string, want int) []string {
+	t.Helper()
+	var paths []string
+	err := filepath.WalkDir(filepath.Join(module(), folder), func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".yaml" {
+			paths = append(paths, path)
+		}
+		return err
+	})
+	if err != nil || len(paths) != want {
+		t.Fatalf("%s: got %d files, want %d; error: %v", folder, len(paths), want, err)
+	}
+	return paths
+}
+
+// readObjects reads a file as kubectl does.
+func readObjects(path string) []object {
+	var objects []object
+	documents := kyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(must(os.ReadFile(path)))))
+	for {
+		text, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			return objects
+		}
+		if o := fromJSON(must(yaml.YAMLToJSON(must(text, err)))); o != nil {
+			objects = append(objects, o)
+		}
+	}
+}
+
+func fromJSON(data []byte) (o object) {
+	if err := kjson.Unmarshal(data, &o); err != nil {
+		panic(err)
+	}
+	return o
+}
+
+// examples returns the objects of Gateway API's kinds in the given files.
+func examples(paths []string) []object {
+	var objects []object
+	for _, path := range paths {
+		for _, o := range readObjects(path) {
+			if servers()[route.Experimental][typeOf(o)] != nil {
+				objects = append(objects, o)
+			}
+		}
+	}
+	return objects
+}
