@@ -81,5 +81,5 @@ func ExampleServe() {
 	// Output:
 	// {"problems":[]}
 	// {"records":{}}
-	// {"error":"there is no Gateway: the manifests hold none, and none was assumed"}
+	// {"error":"there is no Gateway: the manifests hold none, and none was assumed from a route's parentRefs"}
 }

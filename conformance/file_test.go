@@ -104,13 +104,16 @@ func TestManifestsAreSentAsPlainYAML(t *testing.T) {
 		"deploy/notes.txt":       "no",
 		"deploy/.git/x.yaml":     "no",
 		"deploy/other.test.yaml": "no",
-		"tests/t.test.yaml": `manifests: [../deploy]
+		"tests/t.test.yaml": `manifests: [../deploy, ../deploy/a.yaml]
 objects:
 - &e {kind: E, data: {port: "80", at: 2020-01-01T00:00:00Z}}
 - <<: *e
   kind: F
 tests: [{dns: a.test, expect: {ttl: 1}}]`,
 	})
+	if err := os.Symlink("..", filepath.Join(dir, "deploy", "sub", "loop")); err != nil {
+		t.Log(err) // the rest holds without it
+	}
 	f, err := ReadFile(filepath.Join(dir, "tests", "t.test.yaml"))
 	if err != nil {
 		t.Fatal(err)

@@ -67,7 +67,7 @@ func (d *Routekit) request(r *Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	gateway, err := inspect.Gateway(d.table, r.Gateway)
+	gateway, err := inspect.Gateway(d.table, r.Gateway, func(g *route.Gateway) bool { return g.Match(port, &req) != nil })
 	if err != nil {
 		return Reply{}, err
 	}
@@ -80,7 +80,7 @@ func (d *Routekit) connection(c *Connection) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	gateway, err := inspect.Gateway(d.table, c.Gateway)
+	gateway, err := inspect.Gateway(d.table, c.Gateway, func(g *route.Gateway) bool { return g.MatchConn(c.Port, &conn) != nil })
 	if err != nil {
 		return Reply{}, err
 	}

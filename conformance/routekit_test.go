@@ -74,3 +74,32 @@ func TestParentIndexesParentRefs(t *testing.T) {
 		}
 	}
 }
+
+func TestGatewayIsChosenWhenNoneIsNamed(t *testing.T) {
+	gateway := func(name string) string {
+		return "{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: " + name +
+			"}, spec: {gatewayClassName: c, listeners: [{name: l, port: 80, protocol: HTTP}]}}\n---\n"
+	}
+	routeOn := func(parent, host string) string {
+		return strings.NewReplacer("shop", parent, "edge}]", parent+"}]\n  hostnames: ["+host+"]", "web", parent).Replace(loneRoute) + "---\n"
+	}
+	const several = "there are several Gateways, so name one: default/a, default/b"
+	for _, tt := range []struct{ name, manifests, want string }{
+		{"one written", gateway("b") + routeOn("a", "x.test") + routeOn("b", "x.test"), "default/b:80"},
+		{"two written", gateway("a") + gateway("b") + routeOn("b", "x.test"), several},
+		{"one assumed has a rule", routeOn("a", "y.test") + routeOn("b", "x.test"), "default/b:80"},
+		{"two assumed have a rule", routeOn("a", "x.test") + routeOn("b", "x.test"), several},
+		{"no assumed has a rule", routeOn("a", "y.test") + routeOn("b", "y.test"), ""},
+	} {
+		d := new(Routekit)
+		d.Ask(t.Context(), Query{Load: &Load{Manifests: tt.manifests}})
+		reply := d.Ask(t.Context(), Query{Request: &Request{URL: "http://x.test/"}})
+		got := reply.Error
+		if reply.Outcome != nil {
+			got = reply.Outcome.Backend
+		}
+		if got != tt.want {
+			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
+		}
+	}
+}

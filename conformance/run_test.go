@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -48,15 +49,28 @@ func TestRunReports(t *testing.T) {
 	}
 }
 
-func TestRunLoadsOnlyWhatIsSelected(t *testing.T) {
-	loads := 0
-	Run(t, DriverFunc(func(_ context.Context, q Query) Reply {
-		if loads++; q.Load == nil || strings.Contains(q.Load.Manifests, "cookies:") {
-			t.Errorf("a driver that supports no load, and no proposal, was sent %v", q)
+func TestRunAsksOnlyWhatIsSelected(t *testing.T) {
+	options := []Option{Levels(Proposal), Features("scheme")}
+	files, err := Suite()
+	if err == nil {
+		files, err = Select(files, options...)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got, want []string
+	for _, f := range files {
+		want = append(want, "load")
+		for _, test := range f.Tests {
+			want = append(want, test.Query.String())
 		}
-		return Reply{Unsupported: "anything"}
-	}), Levels(Spec), Features("backend"))
-	if loads == 0 {
-		t.Error("nothing was loaded")
+	}
+	d := new(Routekit)
+	Run(t, DriverFunc(func(ctx context.Context, q Query) Reply {
+		got = append(got, q.String())
+		return d.Ask(ctx, q)
+	}), options...)
+	if !slices.Equal(got, want) {
+		t.Errorf("asked %q, want %q", got, want)
 	}
 }

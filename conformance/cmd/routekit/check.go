@@ -58,7 +58,7 @@ func (c *call) check(in *input, args []string) error {
 		} else {
 			c.out.Linef("\n%s, %s.", plural(faults, "error"), plural(len(problems)-faults, "warning"))
 		}
-		if invalid == nil {
+		if invalid == nil { // else they may only stand in for what did not load
 			printAssumed(c.out, table.Assumptions())
 		}
 	}

@@ -79,7 +79,7 @@ func (c *call) printEndpoints(endpoints []route.DNSEndpoint) error {
 		if i > 0 {
 			c.out.Linef("---")
 		}
-		fmt.Fprintf(c.out, "%s", data)
+		c.out.Indent("", strings.TrimSuffix(string(data), "\n")) // its escapes are YAML's too, within double quotes
 	}
 	return nil
 }

@@ -19,7 +19,9 @@ routekit test --driver 'routekit driver'`,
 			if len(args) > 0 {
 				return usagef("driver takes no arguments; it reads queries from standard input")
 			}
-			return conformance.Serve(context.Background(), in.driver(), c.stdin, c.stdout)
+			driver := in.driver()
+			driver.Loader.Warn = nil // they would pile up unread
+			return conformance.Serve(context.Background(), in.strictIfAsked(driver), c.stdin, c.stdout)
 		}
 	},
 }

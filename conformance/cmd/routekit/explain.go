@@ -162,7 +162,10 @@ func (e *explainer) connectionQuestion(u rawurl.URL) (question, error) {
 }
 
 func (e *explainer) answer(table *route.Table, gatewayName string, ask question) (*explanation, error) {
-	gateway, err := inspect.Gateway(table, qualify(table, gatewayName))
+	gateway, err := inspect.Gateway(table, qualify(table, gatewayName), func(g *route.Gateway) bool {
+		outcome, _, err := ask(g)
+		return outcome.Rule != nil || err != nil // only a rule can lack the backend of --via
+	})
 	if errors.Is(err, inspect.ErrSeveralGateways) {
 		return nil, usagef("there are several Gateways, so choose one with --gateway: %s", inspect.Names(table.Gateways()))
 	} else if err != nil {

@@ -74,7 +74,7 @@ func reasonRows(x *explanation, rule *route.Rule) (rows []term.Row) {
 	}
 	if rule != nil {
 		for _, fault := range faultsOf(rule) {
-			add("because", fault)
+			add("fault", fault)
 		}
 		add("rule", refTo(rule))
 	}

@@ -73,6 +73,7 @@ func newFileInput(c *call, flags *flagSet) *input {
 
 func (in *input) loader() route.Loader {
 	l := route.Loader{Channel: route.Channel(in.channel), Namespace: in.namespace, Stdin: in.call.stdin}
+	l.Warn = func(p api.Problem) { in.warnings = append(in.warnings, p) }
 	if len(in.vars) > 0 || in.env {
 		l.Vars = func(name string) (string, bool) {
 			if value, ok := in.vars[name]; ok || !in.env {
@@ -101,8 +102,8 @@ func (in *input) options() (options []route.Option) {
 }
 
 // driver returns routekit's driver under these flags.
-func (in *input) driver() conformance.Driver {
-	return in.strictIfAsked(&conformance.Routekit{Loader: in.loader(), Options: in.options()})
+func (in *input) driver() *conformance.Routekit {
+	return &conformance.Routekit{Loader: in.loader(), Options: in.options()}
 }
 
 func (in *input) strictIfAsked(d conformance.Driver) conformance.Driver {
@@ -139,9 +140,7 @@ func (in *input) tableOf(l *conformance.Load) (*route.Table, error) {
 }
 
 func (in *input) compile(strict bool, load func(route.Loader) ([]api.Object, error)) (*route.Table, error) {
-	loader := in.loader()
-	loader.Warn = func(p api.Problem) { in.warnings = append(in.warnings, p) }
-	objects, err := load(loader)
+	objects, err := load(in.loader())
 	if err != nil && !errors.As(err, new(api.Problems)) {
 		return nil, unreadable(err)
 	}

@@ -48,6 +48,9 @@ func lookUp(name string) (*command, error) {
 	if i := slices.IndexFunc(all, func(c *command) bool { return c.name == name }); i >= 0 {
 		return all[i], nil
 	}
+	if name == "" {
+		return nil, usagef("name a command")
+	}
 	return nil, usagef("unknown command %q", name)
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/routekit/routekit/conformance/internal/safe"
 	"github.com/routekit/routekit/conformance/internal/term"
@@ -65,11 +66,24 @@ func printProblems(p *term.Printer, problems []api.Problem) {
 		what := api.Problem{Object: problem.Object, Field: problem.Field, Message: problem.Message}
 		p.Linef("%s%s: %s [%s]", term.Bold.Of(where), style.Of(problem.Severity), what, term.Dim.Of(problem.Code))
 	}
+	if slices.ContainsFunc(problems, func(p api.Problem) bool { return strings.Contains(p.Message, "unexpanded ${") }) {
+		p.Linef("To supply values, use --var NAME=VALUE or --env.")
+	}
+}
+
+// maxNotes keeps a list of notes from burying the answer.
+const maxNotes = 25
+
+func printOmitted(p *term.Printer, prefix string, total int) {
+	if total > maxNotes {
+		p.Linef("%sand %s more; -o json lists them all", prefix, total-maxNotes)
+	}
 }
 
 // warn prints problems to standard error, ahead of the answer.
 func (c *call) warn(problems []api.Problem) {
-	printProblems(c.log, problems)
+	printProblems(c.log, problems[:min(len(problems), maxNotes)])
+	printOmitted(c.log, "", len(problems))
 	if len(problems) > 0 {
 		c.log.Linef("")
 	}
@@ -80,9 +94,10 @@ func printAssumed(p *term.Printer, assumed []string) {
 	if len(assumed) > 0 {
 		p.Linef("\n%s", term.Bold.Of("Assumed:"))
 	}
-	for _, line := range assumed {
+	for _, line := range assumed[:min(len(assumed), maxNotes)] {
 		p.Linef("  %s", line)
 	}
+	printOmitted(p, "  ", len(assumed))
 }
 
 // orEmpty makes a nil slice print as [] in JSON.

@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/routekit/routekit/conformance"
 	"github.com/routekit/routekit/conformance/internal/bundle"
 	"github.com/routekit/routekit/conformance/internal/child"
+	"github.com/routekit/routekit/conformance/internal/safe"
 	"github.com/routekit/routekit/conformance/internal/term"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
@@ -46,7 +48,7 @@ routekit test --driver 'python3 driver.py' --level spec`,
 		flags.list(&t.features, "feature", "NAME,...", "only these features")
 		flags.list(&t.withoutFeatures, "skip-feature", "NAME,...", "all but these features")
 		flags.bool(&t.coverage, "coverage", "list the rules that no test reaches")
-		flags.bool(&t.verbose, "v, verbose", "list every test")
+		flags.bool(&t.verbose, "v, verbose", "list every test, and show the driver's standard error")
 		flags.bool(&t.suite, "suite", "run the built-in suite")
 		flags.add("driver", "COMMAND", "test this program, which the shell runs", func(s string) error {
 			t.program.Args = child.Shell(s)
@@ -77,8 +79,8 @@ type tester struct {
 func (t *tester) external() bool { return t.program.Args != nil }
 
 func (t *tester) run(args []string) error {
-	if in := t.input; t.external() && (in.namespace != "" || in.loader().Vars != nil || in.options() != nil) {
-		return usagef("a driver reads the manifests itself, so --strict and --channel are the only flags about them that go with --driver")
+	if in := t.input; t.external() && (in.namespace+in.channel != "" || in.loader().Vars != nil || in.options() != nil) {
+		return usagef("a driver reads the manifests itself, so --strict is the only flag about them that goes with --driver")
 	}
 	files, err := t.read(append(args, t.input.paths...))
 	if err != nil {
@@ -113,6 +115,7 @@ func (t *tester) read(paths []string) (files []*conformance.File, err error) {
 		t.suite = true
 		return conformance.Suite()
 	}
+	defer term.Progress(t.stderr, func() string { return "loading " + paths[0] })()
 	names, err := bundle.FindTests(paths)
 	if err != nil {
 		return nil, unreadable(err)
@@ -120,7 +123,7 @@ func (t *tester) read(paths []string) (files []*conformance.File, err error) {
 	for _, name := range names {
 		f, err := conformance.ReadFile(name)
 		if problems, ok := errors.AsType[api.Problems](err); ok {
-			t.report.addFault(name, "the test file is valid", problems)
+			t.report.addFault(name, "invalid test file", problems)
 			t.report.Problems = append(t.report.Problems, problems...)
 		} else if err != nil {
 			return nil, unreadable(err)
@@ -151,16 +154,19 @@ func (t *tester) narrow(files []*conformance.File) ([]*conformance.File, error) 
 }
 
 func (t *tester) runFiles(files []*conformance.File) error {
-	ctx, driver := context.Background(), t.input.driver()
+	ctx, driver := context.Background(), t.input.strictIfAsked(t.input.driver())
 	if t.external() {
 		// The program has a process group of its own, which Ctrl-C does not reach.
 		var stop func()
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
 		driver = t.input.strictIfAsked(&t.program)
+		if t.verbose {
+			t.program.Stderr = safe.Writer{W: t.stderr}
+		}
 		defer func() {
 			if err := t.program.Close(); err != nil {
-				t.report.addFault("driver", "the driver writes one line for each query", err)
+				t.report.addFault("driver", "extra output", err)
 			}
 		}()
 	}
@@ -171,7 +177,13 @@ func (t *tester) runFiles(files []*conformance.File) error {
 	}
 	defer term.Progress(t.stderr, func() string { return fmt.Sprintf("testing: %d of %d", done.Load(), total) })()
 	for _, f := range files {
-		table := t.tableOf(f)
+		// No driver tells the lines of rules, and another's has no warnings.
+		table := sync.OnceValue(func() *route.Table { return t.tableOf(f) })
+		if t.coverage {
+			t.report.cover(table())
+		} else if t.external() && !t.suite {
+			table()
+		}
 		for result := range f.Run(ctx, driver) {
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
@@ -180,27 +192,17 @@ func (t *tester) runFiles(files []*conformance.File) error {
 			done.Add(1)
 		}
 	}
-	if !t.suite { // which uses the proposals on purpose
-		t.report.Problems = sortProblems(append(t.report.Problems, t.input.warnings...))
+	if t.suite { // which uses the proposals on purpose
+		t.input.warnings = nil
 	}
+	t.report.Problems = sortProblems(append(t.report.Problems, t.input.warnings...))
 	return nil
 }
 
-// tableOf compiles a file's manifests for their warnings and the lines of their
-// rules, which no driver tells.
+// tableOf compiles what it can of a file's manifests. The driver judges them.
 func (t *tester) tableOf(f *conformance.File) *route.Table {
-	if t.suite && !t.coverage {
-		return route.Compile(nil)
+	if table, _ := t.input.tableOf(f.Load); table != nil {
+		return table
 	}
-	table, err := t.input.tableOf(f.Load)
-	if problems, ok := errors.AsType[api.Problems](err); ok && !t.external() {
-		t.report.Problems = append(t.report.Problems, problems...)
-	}
-	if table == nil {
-		return route.Compile(nil)
-	}
-	if t.coverage {
-		t.report.cover(table)
-	}
-	return table
+	return route.Compile(nil)
 }

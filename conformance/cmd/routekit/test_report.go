@@ -68,12 +68,13 @@ func (n *tally) count(v verdict) {
 	}
 }
 
-func (r *testReport) add(f *conformance.File, result conformance.Result, table *route.Table) {
+func (r *testReport) add(f *conformance.File, result conformance.Result, table func() *route.Table) {
 	test, outcome := result.Test, result.Reply.Outcome
 	t := testResult{Name: test.Name, File: f.Name, Line: test.Line, Feature: test.Feature, Level: test.Level, Result: passed}
-	rule := inspect.Rule(table, outcome)
-	if rule != nil && r.reached != nil {
-		r.reached[refTo(rule)] = true
+	if r.reached != nil {
+		if rule := inspect.Rule(table(), outcome); rule != nil {
+			r.reached[refTo(rule)] = true
+		}
 	}
 	if outcome != nil {
 		t.Assumed = outcome.Assumed
@@ -81,9 +82,12 @@ func (r *testReport) add(f *conformance.File, result conformance.Result, table *
 	switch {
 	case errors.Is(result.Err, conformance.ErrLoad):
 		t.Result, t.Message = failed, result.Err.Error()
+		if problems, ok := errors.AsType[api.Problems](result.Err); ok && test == &f.Tests[0] {
+			r.Problems = append(r.Problems, problems...)
+		}
 	case result.Err != nil:
 		t.Result, t.Message, t.Outcome = failed, result.Err.Error(), outcome
-		t.query, t.matched = describeQuery(test.Query), describeRouting(outcome, rule)
+		t.query, t.matched = describeQuery(test.Query), describeRouting(outcome, inspect.Rule(table(), outcome))
 	case result.Skip != "":
 		t.Result, t.Message = skipped, result.Skip
 	}

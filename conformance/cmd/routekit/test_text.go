@@ -30,6 +30,7 @@ func (t *tester) print() error {
 	t.printTests()
 	if t.verbose {
 		printAssumed(t.out, r.assumed())
+		t.out.Linef("")
 	}
 	if t.suite || t.external() || len(r.Features) > 1 {
 		printFeatures(t.out, r.Features)
@@ -78,7 +79,7 @@ func (t *tester) printTests() {
 		}
 		t.out.Indent("     ", test.details())
 		if n > 1 {
-			t.out.Linef("     (and the next %s, for the same reason)", plural(n-1, "test"))
+			t.out.Linef("     (and %s, for the same reason)", plural(n-1, "more test"))
 		}
 		t.out.Linef("")
 	}

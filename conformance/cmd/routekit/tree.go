@@ -76,7 +76,7 @@ func (c *call) tree(in *input, gatewayName string, args []string) error {
 	}
 	gateways := table.Gateways()
 	if gatewayName != "" {
-		g, err := inspect.Gateway(table, qualify(table, gatewayName))
+		g, err := inspect.Gateway(table, qualify(table, gatewayName), nil)
 		if err != nil {
 			return err
 		}

@@ -7,18 +7,12 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf16"
 )
-
-// TestSuffix ends the name of a test file.
-const TestSuffix = ".test.yaml"
 
 // maxBytes is the loader's default limit on input.
 const maxBytes = 256 << 20
@@ -28,6 +22,7 @@ type Bundle struct {
 	text  strings.Builder
 	lines int
 	parts []part
+	seen  finder
 }
 
 // A part is a run of lines from one file.
@@ -77,7 +72,7 @@ func (b *Bundle) Holds(file string) bool {
 
 // AddPath appends a file, or the manifests under a folder.
 func (b *Bundle) AddPath(path string) error {
-	files, err := Find(path, isManifest)
+	files, err := b.seen.find(path, isManifest)
 	for _, file := range files {
 		data, err := ReadFile(file, maxBytes-b.text.Len())
 		if err != nil {
@@ -89,7 +84,7 @@ func (b *Bundle) AddPath(path string) error {
 }
 
 func isManifest(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) && !strings.HasSuffix(name, TestSuffix)
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) && !isTest(name)
 }
 
 // addFile makes each value of a JSON stream a document, since a stream is not YAML.
@@ -135,65 +130,4 @@ func toUTF8(data []byte) []byte {
 		}
 	}
 	return bytes.TrimPrefix(data, []byte("\uFEFF"))
-}
-
-// Find returns path if it is a file. Of a folder it returns, in lexical order,
-// the wanted files at any depth, except under hidden names.
-func Find(path string, wanted func(name string) bool) (files []string, err error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		return []string{path}, nil
-	}
-	root := path + string(filepath.Separator) // so that a link to a folder is followed
-	err = filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error {
-		switch {
-		case err != nil || file == root:
-			return err
-		case strings.HasPrefix(d.Name(), "."):
-			if d.IsDir() {
-				return filepath.SkipDir
-			}
-		case !d.IsDir() && wanted(d.Name()):
-			files = append(files, file)
-		}
-		return nil
-	})
-	return files, err
-}
-
-// FindTests returns the test files that paths name: files, and the
-// *.test.yaml under folders. A folder without any is an error.
-func FindTests(paths []string) (files []string, err error) {
-	for _, path := range paths {
-		found, err := Find(path, func(name string) bool { return strings.HasSuffix(name, TestSuffix) })
-		if err != nil {
-			return nil, err
-		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("%s holds no *%s file", path, TestSuffix)
-		}
-		files = append(files, found...)
-	}
-	return files, nil
-}
-
-// ReadFile is [os.ReadFile] for a file of at most limit bytes.
-func ReadFile(name string, limit int) ([]byte, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	tooLarge := fmt.Errorf("%s: over the limit of %d bytes", name, limit)
-	if info, err := f.Stat(); err == nil && info.Size() > int64(limit) {
-		return nil, tooLarge
-	}
-	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
-	if len(data) > limit {
-		return nil, tooLarge
-	}
-	return data, err
 }

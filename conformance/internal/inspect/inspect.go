@@ -26,8 +26,10 @@ func Compile(objects []api.Object, strict bool, more ...route.Option) *route.Tab
 var ErrSeveralGateways = errors.New("there are several Gateways")
 
 // Gateway returns the Gateway named "namespace/name", or for "" the only one.
-// Those that were assumed count only if there is no other.
-func Gateway(t *route.Table, name string) (*route.Gateway, error) {
+// Those that were assumed count only if there is no other, and then only if
+// they have a rule for the traffic in question: nobody should have to name a
+// Gateway that they never wrote. With a name, hasRule may be nil.
+func Gateway(t *route.Table, name string, hasRule func(*route.Gateway) bool) (*route.Gateway, error) {
 	if namespace, rest, _ := strings.Cut(name, "/"); name != "" && t.Gateway(namespace, rest) != nil {
 		return t.Gateway(namespace, rest), nil
 	}
@@ -35,13 +37,16 @@ func Gateway(t *route.Table, name string) (*route.Gateway, error) {
 	written := slices.DeleteFunc(slices.Clone(all), func(g *route.Gateway) bool { return g.Assumed })
 	switch {
 	case len(all) == 0:
-		return nil, errors.New("there is no Gateway: the manifests hold none, and none was assumed")
+		return nil, errors.New("there is no Gateway: the manifests hold none, and none was assumed from a route's parentRefs")
 	case name != "":
 		return nil, fmt.Errorf("there is no Gateway %s, only %s", name, Names(all))
-	case len(all) == 1:
-		return all[0], nil
 	case len(written) == 1:
 		return written[0], nil
+	case len(written) == 0:
+		serving := slices.DeleteFunc(slices.Clone(all), func(g *route.Gateway) bool { return !hasRule(g) })
+		if len(serving) <= 1 {
+			return append(serving, all[0])[0], nil
+		}
 	}
 	return nil, fmt.Errorf("%w, so name one: %s", ErrSeveralGateways, Names(all))
 }

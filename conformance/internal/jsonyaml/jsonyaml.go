@@ -5,10 +5,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"strings"
-	"unicode"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/routekit/routekit/conformance/internal/safe"
 )
 
 // Node returns the JSON of v as block-style YAML, with its fields in order.
@@ -46,7 +46,7 @@ func read(dec *json.Decoder) (*yaml.Node, error) {
 		_, err := dec.Token()
 		return n, err
 	case string:
-		if token == "<<" || strings.ContainsFunc(token, unicode.IsControl) {
+		if token == "<<" || safe.Line(token) != token {
 			return &yaml.Node{Kind: yaml.ScalarNode, Value: token, Style: yaml.DoubleQuotedStyle}, nil
 		}
 	}

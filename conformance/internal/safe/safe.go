@@ -4,6 +4,7 @@ package safe
 
 import (
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -34,6 +35,16 @@ func Lines(s string) string {
 		lines[i] = Line(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// A Writer passes what it is given through [Lines].
+type Writer struct{ W io.Writer }
+
+func (w Writer) Write(b []byte) (int, error) {
+	if _, err := io.WriteString(w.W, Lines(string(b))); err != nil {
+		return 0, err
+	}
+	return len(b), nil
 }
 
 // JSON returns encoded JSON with the same meaning, in which the invisible
