@@ -50,6 +50,11 @@ func (d *Decision) newExchange(prefix string, env Env) *filter.Exchange {
 }
 
 func (g *Gateway) run(ctx context.Context, x *filter.Exchange, rule *Rule, c *chain, env Env) {
+	for _, server := range c.authServers {
+		if _, err := g.BackendTLS(server); err != nil && x.Answer == nil {
+			x.Answer = &filter.Answer{Status: http.StatusInternalServerError, Err: err}
+		}
+	}
 	x.Authorizer = env.Authorizer
 	if len(c.authServers) > 0 && env.Authorizer != nil {
 		x.Authorizer = &authLocator{g, c.authServers, rule.extras.timeouts, env}

@@ -76,6 +76,9 @@ func (p *parent) status() api.Status {
 
 	ofListeners := p.anyFail(func(l *listenerState) *fault { return l.unresolved })
 	c.holds(resolvedRefs, cmp.Or(p.unresolved, ofListeners.as("ListenersNotResolved")))
+	if scope := gateway.Spec.DefaultScope; scope == "All" {
+		c.add("DefaultGateway", "True", "DefaultGateway", "the default scope is "+scope)
+	}
 	if allowsInsecureClients(gateway) {
 		c.add("InsecureFrontendValidationMode", "True", "ConfigurationChanged", "clients need no valid certificate")
 	}
