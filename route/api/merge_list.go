@@ -11,7 +11,7 @@ const (
 // specConditions are the types that Gateway API and Knative give to an object's
 // controller. Any other type belongs to someone else.
 var specConditions = []string{
-	"Accepted", "Conflicted", "Detached", "InsecureFrontendValidationMode", "OverlappingTLSConfig",
+	"Accepted", "Conflicted", "DefaultGateway", "Detached", "InsecureFrontendValidationMode", "OverlappingTLSConfig",
 	"PartiallyInvalid", "Programmed", "Ready", "ResolvedRefs", "Scheduled", "SupportedVersion",
 	"AllTrafficAssigned", "CertificateProvisioned", "IngressReady",
 }
