@@ -1,4 +1,5 @@
 # Build the program first: CGO_ENABLED=0 GOOS=linux go build -o controller .
-FROM gcr.io/distroless/static-debian12
+# Alpine has the authorities that `wellKnownCACertificates: System` trusts.
+FROM alpine:3.22
 COPY controller /controller
 ENTRYPOINT ["/controller"]
