@@ -5,7 +5,7 @@ FUZZTIME ?= 30s
 # each runs a command in every module, and stops at the first failure.
 each = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
 
-.PHONY: test race vet lint conformance fuzz bench bench-growth api api-check
+.PHONY: test race vet lint conformance fuzz bench bench-growth install-check api api-check
 
 test:
 	$(call each,go test ./...)
@@ -29,6 +29,10 @@ bench:
 
 bench-growth:
 	cd conformance/peers && go run . -growth
+
+# The last commit, installed outside the checkout.
+install-check:
+	.ci/install
 
 api:
 	.ci/api/run write
