@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/zone"
 	"github.com/routekit/routekit/target"
 )
 
@@ -22,9 +23,19 @@ type DNSOptions struct {
 	UseStatus bool
 }
 
+// DNS is the records that a table's routes ask for.
+type DNS struct {
+	Records  []target.DNSRecord `json:"records"` // by name, type and set identifier
+	Warnings api.Problems       `json:"problems,omitempty"`
+}
+
 // DNS returns the records that the table's routes ask for through the
-// annotations of external-dns, by the rules of [target.DNSRecords].
-// Bad annotations give warnings; only bad options are an error.
+// annotations of external-dns. For each parent that accepts a route, the
+// route's names, narrowed to the listeners', get the targets that its
+// [target.DNSStrategy] picks. Where routes disagree the oldest wins, and only
+// its namespace may give the name a target of its own.
+//
+// A bad annotation is skipped with a warning. Only bad options are an error.
 func (t *Table) DNS(options DNSOptions) (*DNS, error) {
 	selectsRoute, err := options.Routes.compile()
 	if err != nil {
@@ -34,70 +45,44 @@ func (t *Table) DNS(options DNSOptions) (*DNS, error) {
 	if err != nil {
 		return nil, err
 	}
-	var routes []target.DNSRoute
-	for r := range t.routes.Values() {
-		if selectsRoute(r.Object.Meta()) {
-			routes = append(routes, t.dnsRoute(r, options.UseStatus, selectsGateway))
-		}
-	}
-	records, warnings, err := target.DNSRecords(routes, target.DNSOverride{Strategy: options.Strategy, Targets: options.Targets})
+	z, err := zone.New(options.Strategy, options.Targets)
 	if err != nil {
 		return nil, err
 	}
-
-	dns := &DNS{Records: append([]target.DNSRecord{}, records...)} // a list in JSON, even if empty
-	for _, w := range warnings {
-		key := api.Key{Group: api.GroupGateway, Kind: w.Object.Kind, Namespace: w.Object.Namespace, Name: w.Object.Name}
-		p := problemAt(t.dnsSource(key), noRule)
-		p.Severity, p.Code, p.Message = api.SeverityWarning, api.CodeIgnored, w.Message
-		dns.Warnings = append(dns.Warnings, p)
-	}
-	return dns, nil
-}
-
-// dnsSource returns a route, Gateway or ListenerSet that is in the table.
-func (t *Table) dnsSource(key api.Key) api.Object {
-	if r := t.routes.Get(key); r != nil {
-		return r.Object
-	}
-	if g := t.gateways.Get(key); g != nil {
-		return g.Object
-	}
-	return t.reports.Get(key).object
-}
-
-func dnsObject(o api.Object) target.DNSObject {
-	key := o.Key()
-	return target.DNSObject{Kind: key.Kind, Namespace: key.Namespace, Name: key.Name, Annotations: o.Meta().Annotations}
-}
-
-func (t *Table) dnsRoute(r *Route, useStatus bool, selectsGateway func(*api.ObjectMeta) bool) target.DNSRoute {
-	spec, _ := specOf(r.Object)
-	route := target.DNSRoute{DNSObject: dnsObject(r.Object), Created: r.Object.Meta().CreationTimestamp, Hostnames: spec.hostnames}
-	for _, p := range r.Parents() {
-		if useStatus {
-			p.Accepted = acceptedIn(spec.status, p.Ref, r.Namespace)
-		}
-		gateway := t.gateways.Get(p.Gateway)
-		if !p.Accepted || gateway == nil || !selectsGateway(gateway.Object.Meta()) {
-			continue
-		}
-		parent := target.DNSParent{Gateway: dnsObject(gateway.Object), Listeners: p.ListenerHostnames}
-		listeners := gateway.Object.Spec.Listeners
-		if set, ok := t.dnsSource(p.Ref.Key(r.Namespace)).(*api.ListenerSet); ok {
-			parent.ListenerSet, listeners = dnsObject(set), set.Spec.Listeners
-		}
-		if len(parent.Listeners) == 0 { // only the stored status accepts the route
-			parent.Listeners = referencedHostnames(listeners, p.Ref, r.Kind)
-		}
-		for _, a := range gateway.Addresses {
-			if a.Type == "IPAddress" || a.Type == "Hostname" {
-				parent.Addresses = append(parent.Addresses, a.Value)
+	routes := slices.DeleteFunc(t.Routes(), func(r *Route) bool { return !selectsRoute(r.Object.Meta()) })
+	slices.SortStableFunc(routes, func(a, b *Route) int { return compareOrigins(&a.origin, &b.origin) })
+	for _, r := range routes {
+		spec, _ := specOf(r.Object)
+		for _, p := range r.Parents() {
+			if options.UseStatus {
+				p.Accepted = acceptedIn(spec.status, p.Ref, r.Namespace)
+			}
+			if g := t.gateways.Get(p.Gateway); p.Accepted && g != nil && selectsGateway(g.Object.Meta()) {
+				z.Add(r.Object, spec.hostnames, t.dnsParent(r, p, g))
 			}
 		}
-		route.Parents = append(route.Parents, parent)
 	}
-	return route
+	records, warnings := z.Records()
+	return &DNS{records, warnings}, nil
+}
+
+func (t *Table) dnsParent(r *Route, p Parent, g *Gateway) zone.Parent {
+	parent := zone.Parent{Gateway: g.Object, Listeners: p.ListenerHostnames}
+	listeners := g.Object.Spec.Listeners
+	if report := t.reports.Get(p.Ref.Key(r.Namespace)); report != nil {
+		if set, ok := report.object.(*api.ListenerSet); ok {
+			parent.ListenerSet, listeners = set, set.Spec.Listeners
+		}
+	}
+	if len(parent.Listeners) == 0 { // only the stored status accepts the route
+		parent.Listeners = referencedHostnames(listeners, p.Ref, r.Kind)
+	}
+	for _, a := range g.Addresses {
+		if a.Type == "IPAddress" || a.Type == "Hostname" {
+			parent.Addresses = append(parent.Addresses, a.Value)
+		}
+	}
+	return parent
 }
 
 // acceptedIn ignores the observed generation, or records would vanish for a

@@ -73,7 +73,9 @@ func TestDNSWarningHasItsPlace(t *testing.T) {
 }
 
 func TestDNSRefusesBadOptions(t *testing.T) {
-	options := []route.DNSOptions{{Strategy: "both"}, {Gateways: route.DNSSelector{Annotations: "=x"}}}
+	options := []route.DNSOptions{
+		{Strategy: "both"}, {Targets: []string{"192.0.2.0/24"}}, {Targets: []string{""}}, {Gateways: route.DNSSelector{Annotations: "=x"}},
+	}
 	for _, selector := range []string{"a,", ",a", "a b", "a in b", "a in (b", "!a=b", "a=b=c", "a>1"} {
 		options = append(options, route.DNSOptions{Routes: route.DNSSelector{Labels: selector}})
 	}

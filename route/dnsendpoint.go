@@ -12,24 +12,15 @@ import (
 	"github.com/routekit/routekit/target"
 )
 
-// DNS is the records that a table's routes ask for.
-type DNS struct {
-	Records  []target.DNSRecord `json:"records"` // by name, type and set identifier
-	Warnings api.Problems       `json:"problems,omitempty"`
-}
-
 // A DNSEndpoint is the object from which external-dns, run with --source=crd,
 // publishes records.
 type DNSEndpoint struct {
-	APIVersion string          `json:"apiVersion"`
-	Kind       string          `json:"kind"`
-	Metadata   api.ObjectMeta  `json:"metadata"`
-	Spec       DNSEndpointSpec `json:"spec"`
-}
-
-// DNSEndpointSpec is the spec of a [DNSEndpoint].
-type DNSEndpointSpec struct {
-	Endpoints []target.DNSRecord `json:"endpoints"` // without their reasons
+	APIVersion string         `json:"apiVersion"`
+	Kind       string         `json:"kind"`
+	Metadata   api.ObjectMeta `json:"metadata"`
+	Spec       struct {
+		Endpoints []target.DNSRecord `json:"endpoints"` // without their reasons
+	} `json:"spec"`
 }
 
 // maxDNSEndpointRecords is the limit in external-dns's CRD.
@@ -50,12 +41,9 @@ func (d *DNS) Endpoints() []DNSEndpoint {
 		kind, rest, _ := strings.Cut(route, "/")
 		namespace, name, _ := strings.Cut(rest, "/")
 		for i, records := range slices.Collect(slices.Chunk(byRoute[route], maxDNSEndpointRecords)) {
-			endpoints = append(endpoints, DNSEndpoint{
-				APIVersion: "externaldns.k8s.io/v1alpha1",
-				Kind:       "DNSEndpoint",
-				Metadata:   api.ObjectMeta{Namespace: namespace, Name: dnsEndpointName(kind, name, i)},
-				Spec:       DNSEndpointSpec{records},
-			})
+			e := DNSEndpoint{APIVersion: "externaldns.k8s.io/v1alpha1", Kind: "DNSEndpoint"}
+			e.Metadata.Namespace, e.Metadata.Name, e.Spec.Endpoints = namespace, dnsEndpointName(kind, name, i), records
+			endpoints = append(endpoints, e)
 		}
 	}
 	return endpoints

@@ -30,8 +30,6 @@
 //
 // [DNSStrategy.Pick] chooses between the targets that a route names, those
 // that its gateway names, and the gateway's addresses, and says which it took.
-// [DNSRecords] applies it to whole routes: it reads the annotations of
-// external-dns, narrows names to their listeners, settles names that several
-// routes want, and returns records with the reason for each. It needs only
-// plain values; package route fills them in from a compiled table.
+// Package route applies it to a table's routes, and returns a [DNSRecord] for
+// each name and type.
 package target

@@ -23,7 +23,7 @@ const (
 	FromGateway   DNSSource = "gateway"       // the ListenerSet's or the Gateway's annotation
 	FromBoth      DNSSource = "route+gateway" // both annotations, merged
 	FromAddresses DNSSource = "addresses"     // the Gateway's addresses
-	FromOperator  DNSSource = "operator"      // [DNSOverride.Targets]
+	FromOperator  DNSSource = "operator"      // targets that are forced on every route
 )
 
 // Pick returns the targets that s chooses, in the order given and without
@@ -43,12 +43,6 @@ func (s DNSStrategy) Pick(route, gateway, addresses []string) ([]string, DNSSour
 		return union(addresses), FromAddresses
 	}
 	return nil, ""
-}
-
-const strategyNames = "route-preferred, route-only, gateway-only or merge"
-
-func (s DNSStrategy) known() bool {
-	return s == RoutePreferred || s == RouteOnly || s == GatewayOnly || s == Merge
 }
 
 // union joins lists into a new one, keeping the first of equal items.
