@@ -1,7 +1,6 @@
 package retry
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -12,9 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 )
-
-// maxSavedBody bounds the response that is kept in case no later attempt gets one.
-const maxSavedBody = 64 << 10
 
 // An attempt is the result of sending the request once.
 type attempt struct {
@@ -100,24 +96,6 @@ func (a *attempt) abandon() {
 	if a.resp != nil {
 		a.resp.Body.Close()
 	}
-}
-
-// save ends the attempt, and returns its response with the body in memory.
-// Reading the body also frees the connection for reuse. The result is nil if
-// the body is too long, or does not arrive in about the time of the backoff.
-func (a *attempt) save(backoff time.Duration) *http.Response {
-	if a.resp == nil {
-		return nil
-	}
-	timer := time.AfterFunc(max(backoff, defaultBackoff), a.cancel)
-	defer timer.Stop()
-	body, err := io.ReadAll(io.LimitReader(a.resp.Body, maxSavedBody+1))
-	a.abandon()
-	if err != nil || len(body) > maxSavedBody {
-		return nil
-	}
-	a.resp.Body = io.NopCloser(bytes.NewReader(body))
-	return a.resp
 }
 
 // blameDeadline goes by the clock and not by the error, since a gRPC backend

@@ -23,9 +23,11 @@
 // # How a request ends
 //
 // When the retries run out, the result is the backend's last response. If the
-// last attempt got none, the one from an earlier attempt is used, provided its
-// body was at most 64 KiB and arrived during the backoff. A timeout gives
+// last attempt got none, it is the one from an earlier attempt. A timeout gives
 // [ErrTimeout], and a retry that the Budget refuses [ErrBudget].
+//
+// An [net/http.Transport] below may on its own send an idempotent request again
+// when a connection that it had used before breaks. That is part of one attempt.
 //
 // # Budgets
 //

@@ -58,9 +58,9 @@ type Transport struct {
 	// request may have arrived, even if its method is not idempotent.
 	ResendAnyMethod bool
 
-	// Rand returns a number in [0, 1) for jitter and to choose among
-	// endpoints. If nil, it is [rand.Float64].
-	Rand func() float64
+	// Rand returns a number from 0 to n-1, for jitter and to choose among
+	// endpoints. If nil, it is [rand.IntN].
+	Rand func(n int) int
 }
 
 // RoundTrip sends req, and again as often as t allows. When the retries run
@@ -112,11 +112,17 @@ func (t *Transport) replayLimit() int64 {
 	return max(cmp.Or(t.MaxReplayBytes, defaultMaxReplayBytes), 0)
 }
 
-func (t *Transport) random() float64 {
+func (t *Transport) intN(n int) int {
 	if t.Rand == nil {
-		return rand.Float64()
+		return rand.IntN(n)
 	}
-	return t.Rand()
+	return t.Rand(n)
+}
+
+// jitter returns a random number from 0 to 1.
+func (t *Transport) jitter() float64 {
+	const steps = 1 << 20
+	return float64(t.intN(steps)) / steps
 }
 
 func hasBody(req *http.Request) bool {
@@ -133,31 +139,42 @@ type call struct {
 	retries   int       // so far
 	endpoint  string    // of the next attempt
 	tried     []string  // least recent first
+	fallback  *fallback // the latest response that was retried, if any
 }
 
 func (c *call) run() (*http.Response, error) {
-	var earlier *http.Response
+	defer func() { c.fallback.discard() }()
 	for {
 		a := c.attempt()
 		if !c.shouldRetry(&a) {
-			if a.err != nil && earlier != nil && !errors.Is(a.err, ErrTimeout) && c.req.Context().Err() == nil {
-				return earlier, nil
-			}
-			return a.result()
+			return c.result(&a)
 		}
 		if !c.transport.Budget.Retry() {
 			a.abandon()
 			return nil, ErrBudget
 		}
+		if a.resp != nil {
+			c.fallback.discard()
+			c.fallback = newFallback(a)
+		}
 		c.retries++
-		wait, _ := c.transport.Policy.Wait(c.retries, c.transport.random())
-		resume := time.Now().Add(wait)
-		earlier = cmp.Or(a.save(wait), earlier)
-		if err := c.sleepUntil(resume); err != nil {
+		if err := c.backOff(); err != nil {
 			return nil, err
 		}
 		c.changeEndpoint()
 	}
+}
+
+// result returns what the caller gets after the last attempt.
+func (c *call) result(last *attempt) (*http.Response, error) {
+	if last.err == nil || errors.Is(last.err, ErrTimeout) || c.req.Context().Err() != nil {
+		return last.result()
+	}
+	resp := c.fallback.response()
+	if c.fallback = nil; resp == nil {
+		return nil, blameDeadline(last.err, c.deadline)
+	}
+	return resp, nil
 }
 
 // shouldRetry reports whether to repeat a. If so, it has rewound the body.
@@ -178,9 +195,10 @@ func (c *call) shouldRetry(a *attempt) bool {
 	return covered && (c.body == nil || c.body.rewind())
 }
 
-// sleepUntil waits out a backoff, or as much of it as the request has time for.
-func (c *call) sleepUntil(resume time.Time) error {
-	timer := time.NewTimer(time.Until(earliest(resume, c.deadline)))
+// backOff waits before a retry, or as long as the request has time for.
+func (c *call) backOff() error {
+	wait, _ := c.transport.Policy.Wait(c.retries, c.transport.jitter())
+	timer := time.NewTimer(time.Until(earliest(time.Now().Add(wait), c.deadline)))
 	defer timer.Stop()
 	ctx := c.req.Context()
 	select {
@@ -212,8 +230,8 @@ func (c *call) changeEndpoint() {
 			best = append(best, e)
 		}
 	}
-	if n := len(best); n > 0 {
-		c.endpoint = best[min(int(c.transport.random()*float64(n)), n-1)]
+	if len(best) > 0 {
+		c.endpoint = best[c.transport.intN(len(best))]
 	}
 }
 

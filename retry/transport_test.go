@@ -27,6 +27,8 @@ func newRequest(t *testing.T, method, url string, body io.Reader) *http.Request 
 	return req
 }
 
+var huge = strings.Repeat("x", 2*maxReadAhead)
+
 // A script is a backend that takes one step for each attempt.
 type script struct {
 	steps []string
@@ -56,7 +58,14 @@ func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
 		context.AfterFunc(r.Context(), func() { w.CloseWithError(r.Context().Err()) })
 		resp.Body = body
 	case "huge":
-		resp.Body = io.NopCloser(strings.NewReader(strings.Repeat("x", maxSavedBody+1)))
+		resp.Body = io.NopCloser(strings.NewReader(huge))
+	case "slow":
+		body, w := io.Pipe()
+		time.AfterFunc(time.Second, func() {
+			fmt.Fprint(w, "slow")
+			w.Close()
+		})
+		resp.Body = body
 	}
 	resp.StatusCode, _ = strconv.Atoi(code)
 	return resp, nil
@@ -96,14 +105,18 @@ func TestTransport(t *testing.T) {
 		{"listed codes", Transport{Policy: twice}, "POST", "500 503 200", "200 #3", 300 * ms},
 		{"last response", Transport{Policy: twice}, "GET", "503 503 500", "500 #3", 300 * ms},
 		{"earlier response", Transport{Policy: twice}, "GET", "500 503 refuse", "503 #2", 300 * ms},
-		{"earlier response too long", Transport{Policy: twice}, "GET", "500/huge refuse refuse", "dial: refused", 300 * ms},
+		{"long earlier response", Transport{Policy: twice}, "GET", "500/huge refuse refuse", "500 " + huge, 300 * ms},
+		{"slow earlier response", Transport{Policy: twice}, "GET", "500/slow refuse refuse", "500 slow", time.Second},
+		{"earlier response cut off", Transport{Policy: twice, Timeouts: &Timeouts{BackendRequest: "1s"}}, "GET", "500/stall refuse refuse", "dial: refused", time.Second},
+		{"long earlier response expired", Transport{Policy: twice, Timeouts: &Timeouts{BackendRequest: "200ms"}}, "GET", "500/huge refuse refuse", "dial: refused", 300 * ms},
+		{"earlier response outlasts the request", Transport{Policy: twice, Timeouts: &Timeouts{Request: "1s"}}, "GET", "500/stall refuse refuse", "retry: timed out", time.Second},
 		{"stalled error body", Transport{Policy: twice}, "GET", "500/stall 200", "200 #2", 100 * ms},
 		{"connect, any method", Transport{Policy: twice}, "POST", "refuse 200", "200 #2", 100 * ms},
 		{"reset, idempotent", Transport{Policy: twice}, "PUT", "reset 200", "200 #2", 100 * ms},
 		{"reset, POST", Transport{Policy: twice}, "POST", "reset", "reset", 0},
 		{"reset, PATCH", Transport{Policy: twice}, "PATCH", "reset", "reset", 0},
 		{"reset, allowed", Transport{Policy: twice, ResendAnyMethod: true}, "POST", "reset 200", "200 #2", 100 * ms},
-		{"jitter", Transport{Policy: twice, Rand: func() float64 { return 0.5 }}, "GET", "500 200", "200 #2", 125 * ms},
+		{"jitter", Transport{Policy: twice, Rand: func(n int) int { return n / 2 }}, "GET", "500 200", "200 #2", 125 * ms},
 		{"budget", Transport{Policy: twice, Budget: NewBudget(share(0))}, "GET", "500 500", ErrBudget.Error(), 100 * ms},
 		{"gRPC reason", Transport{Policy: rpc}, "POST", "grpc/14 grpc/13", "200 #2", 25 * ms},
 
@@ -126,14 +139,14 @@ func TestTransport(t *testing.T) {
 				backend := &script{steps: strings.Fields(tt.steps)}
 				tt.transport.Base = backend
 				if tt.transport.Rand == nil {
-					tt.transport.Rand = func() float64 { return 0 }
+					tt.transport.Rand = func(int) int { return 0 }
 				}
 				ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 				defer cancel()
 				start := time.Now()
 				got := outcome(&tt.transport, newRequest(t, tt.method, "http://backend/", nil).WithContext(ctx))
 				if took := time.Since(start); got != tt.want || took != tt.took || len(backend.seen) != len(backend.steps) {
-					t.Errorf("got %q after %v and %d attempts; want %q after %v and %d", got, took, len(backend.seen), tt.want, tt.took, len(backend.steps))
+					t.Errorf("got %.80q after %v and %d attempts; want %.80q after %v and %d", got, took, len(backend.seen), tt.want, tt.took, len(backend.steps))
 				}
 			})
 		})
@@ -155,7 +168,7 @@ func TestRetryPrefersAnotherEndpoint(t *testing.T) {
 			Base:      backend,
 			Policy:    &Policy{Attempts: new(4), Backoff: "0s"},
 			Endpoints: func() []string { return strings.Fields(tt.endpoints) },
-			Rand:      func() float64 { return 0 },
+			Rand:      func(int) int { return 0 },
 		}, req)
 		var got []string
 		for _, r := range backend.seen {
@@ -181,7 +194,7 @@ func TestGRPCBackendIsToldTheTimeLeft(t *testing.T) {
 			Base:     backend,
 			Policy:   &Policy{Reasons: []string{"unavailable"}, Backoff: "1s"},
 			Timeouts: &Timeouts{MaxStreamDuration: "5s"},
-			Rand:     func() float64 { return 0 },
+			Rand:     func(int) int { return 0 },
 		}).RoundTrip(req)
 		if !errors.Is(err, ErrTimeout) || !errors.Is(err, context.DeadlineExceeded) || time.Since(start) != 5*time.Second {
 			t.Errorf("got %v after %v; want ErrTimeout after 5s", err, time.Since(start))

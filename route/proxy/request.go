@@ -51,12 +51,10 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 		Budget:          p.config.State.Budget(d.Backend),
 		MaxReplayBytes:  p.config.MaxReplayBytes,
 		ResendAnyMethod: p.config.ResendAnyMethod,
+		Rand:            p.config.Rand,
 	}
 	if d.Retry != nil {
 		t.Endpoints = func() []string { return p.config.State.Endpoints.Ready(d.Backend.ServicePort()) }
-		if intN := p.config.Rand; intN != nil {
-			t.Rand = func() float64 { return float64(intN(1<<30)) / (1 << 30) }
-		}
 	}
 	return t.RoundTrip(out)
 }
