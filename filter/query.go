@@ -40,35 +40,36 @@ func (m *QueryModifier) Apply(_ context.Context, x *Exchange) error {
 	if err := m.Validate(); err != nil {
 		return err
 	}
-	var pairs []string
-	if x.Request.Query != "" {
-		pairs = m.edit(strings.Split(x.Request.Query, "&"))
-	}
+	query := m.edit(x.Request.Query)
 	for _, p := range m.Add {
-		pairs = append(pairs, p.encode())
+		if len(query) > 0 {
+			query = append(query, '&')
+		}
+		query = append(query, p.encode()...)
 	}
-	x.Request.Query = strings.Join(pairs, "&")
+	x.Request.Query = string(query)
 	return nil
 }
 
-// edit carries out Set and Remove on pairs, in place. Only names are decoded,
-// so that a broken value cannot smuggle a parameter past the filter.
-func (m *QueryModifier) edit(pairs []string) []string {
-	kept := pairs[:0]
+// edit carries out Set and Remove. Only names are decoded, so that a broken
+// value cannot smuggle a parameter past the filter.
+func (m *QueryModifier) edit(query string) []byte {
+	kept := make([]byte, 0, len(query)+1)
 	done := make([]bool, len(m.Set))
-	for _, pair := range pairs {
+	for pair := range strings.SplitSeq(query, "&") {
 		escaped, _, _ := strings.Cut(pair, "=")
 		name, err := url.QueryUnescape(escaped)
 		i := slices.IndexFunc(m.Set, func(p Pair) bool { return p.Name == name })
 		switch {
 		case err != nil, i < 0 && !slices.Contains(m.Remove, name):
-			kept = append(kept, pair)
 		case i >= 0 && !done[i]:
-			done[i] = true
-			kept = append(kept, m.Set[i].encode())
+			pair, done[i] = m.Set[i].encode(), true
+		default:
+			continue
 		}
+		kept = append(append(kept, pair...), '&')
 	}
-	return kept
+	return kept[:max(len(kept)-1, 0)]
 }
 
 func (p Pair) encode() string { return url.QueryEscape(p.Name) + "=" + url.QueryEscape(p.Value) }
