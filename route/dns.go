@@ -74,7 +74,10 @@ func (t *Table) dnsParent(r *Route, p Parent, g *Gateway) zone.Parent {
 			parent.ListenerSet, listeners = set, set.Spec.Listeners
 		}
 	}
-	if len(parent.Listeners) == 0 { // only the stored status accepts the route
+	switch {
+	case g.Assumed && parent.ListenerSet == nil: // its real hostnames are unknown
+		parent.Listeners = anyHost
+	case len(parent.Listeners) == 0: // only the stored status accepts the route
 		parent.Listeners = referencedHostnames(listeners, p.Ref, r.Kind)
 	}
 	for _, a := range g.Addresses {

@@ -40,7 +40,7 @@ func (x *expansion) settleClaims(plans []*Plan) {
 	}
 	for _, p := range plans {
 		if f := c.conflict(p); f != nil {
-			p.fault = f
+			p.unserved = f
 			continue
 		}
 		for _, s := range p.subs {
@@ -85,11 +85,11 @@ func (p *Plan) externalHosts(s sub) []string {
 func (c claims) conflict(p *Plan) *fault {
 	for _, s := range p.subs {
 		if owner := c.nameOwner(p, s.name); owner != "" {
-			return faultf(ingressReady, notOwned, "%s needs the name %q, which belongs to %s", s, s.name, owner)
+			return faultf(notOwned, "%s needs the name %q, which belongs to %s", s, s.name, owner)
 		}
 		for _, host := range p.externalHosts(s) {
 			if holder := c.hosts[host]; holder != nil && holder != p {
-				return faultf(ingressReady, notOwned, "%s needs the host %q, which belongs to %s", s, host, holder.Route.Key())
+				return faultf(notOwned, "%s needs the host %q, which belongs to %s", s, host, holder.Route.Key())
 			}
 		}
 	}

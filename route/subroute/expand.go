@@ -34,8 +34,13 @@ type Plan struct {
 	x       *expansion
 	subs    []sub               // nil unless the names are valid and the Route's
 	targets []api.TrafficTarget // nil unless they resolve
-	fault   *fault              // why the Route gets no new HTTPRoutes
+
+	unassigned *fault // of its traffic
+	unserved   *fault // of its names and hosts
 }
+
+// fault returns why the Route gets no new HTTPRoutes, or nil.
+func (p *Plan) fault() *fault { return cmp.Or(p.unserved, p.unassigned) }
 
 // Expand returns a plan for each Knative Route among objects, by namespace and
 // name. It also reads Configurations, Services, HTTPRoutes, the EndpointSlices
@@ -106,22 +111,22 @@ func olderFirst(a, b *Plan) int {
 func (x *expansion) newPlan(r *api.KnativeRoute) *Plan {
 	p := &Plan{Route: r, x: x}
 	if !r.Metadata.DeletionTimestamp.IsZero() {
-		p.fault = faultf(ingressReady, "Terminating", "the Route is being deleted")
+		p.unassigned = faultf("Terminating", "the Route is being deleted")
 		return p
 	}
 	err := checkTraffic(r.Spec.Traffic)
 	if err != nil {
-		p.fault = faultf(allTrafficAssigned, "InvalidTraffic", "%v", err)
+		p.unassigned = faultf("InvalidTraffic", "%v", err)
 		return p
 	}
-	p.targets, p.fault = x.resolve(r)
+	p.targets, p.unassigned = x.resolve(r)
 	if p.subs, err = x.nameSubs(r); err != nil {
-		p.fault = faultf(ingressReady, "InvalidName", "%v", err)
+		p.unserved = faultf("InvalidName", "%v", err)
 		return p
 	}
 	for _, s := range p.subs {
-		if p.fault == nil && !s.hidden() && len(x.settings.ExternalGateways) == 0 {
-			p.fault = faultf(ingressReady, noGateway, "%s is public, and the settings name no external gateway", s)
+		if p.fault() == nil && !s.hidden() && len(x.settings.ExternalGateways) == 0 {
+			p.unserved = faultf(noGateway, "%s is public, and the settings name no external gateway", s)
 		}
 	}
 	return p
@@ -129,7 +134,7 @@ func (x *expansion) newPlan(r *api.KnativeRoute) *Plan {
 
 // build fills in the exported fields, once it is settled whose names are whose.
 func (p *Plan) build() {
-	lost := p.fault != nil && p.fault.reason == notOwned
+	lost := p.unserved != nil && p.unserved.reason == notOwned
 	for _, s := range p.subs {
 		existing, _ := p.x.objects[serviceKey(p.Route.Metadata.Namespace, s.name)].(*api.Service)
 		switch {
@@ -140,7 +145,7 @@ func (p *Plan) build() {
 		}
 	}
 	switch {
-	case p.fault == nil:
+	case p.fault() == nil:
 		p.HTTPRoutes = p.newHTTPRoutes()
 	case !lost:
 		p.HTTPRoutes = p.harmlessHTTPRoutes()

@@ -84,6 +84,19 @@ func TestReady(t *testing.T) {
 	}
 }
 
+func TestEachFaultHasItsCondition(t *testing.T) {
+	c := newCluster(t, knativeRoute("ns/shop", 2021, ":v1:100")+service("shop", ""))
+	c.strict = true
+	var got []string
+	for _, condition := range c.status("ns/shop").Conditions {
+		got = append(got, condition.Type+"="+condition.Status+"/"+condition.Reason)
+	}
+	want := []string{"AllTrafficAssigned=False/RevisionMissing", "IngressReady=False/NotOwned", "Ready=False/NotOwned"}
+	if !slices.Equal(got, want) {
+		t.Errorf("the conditions are %q, want %q", got, want)
+	}
+}
+
 func TestServedHostStaysWithItsRoute(t *testing.T) {
 	c := newCluster(t, configMap("config-network", `domain-template: "{{.Name}}.{{.Domain}}"`)+knativeRoute("new/a-shop", 2022, ":v1:100"))
 	c.settle()

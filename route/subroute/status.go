@@ -8,23 +8,25 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// Knative's condition types, and the reasons that more than one place gives.
+// The reasons that more than one place gives.
 const (
-	allTrafficAssigned = "AllTrafficAssigned"
-	ingressReady       = "IngressReady"
-	ready              = "Ready"
-
 	notOwned  = "NotOwned"
 	noGateway = "NoGateway"
 )
 
 // A fault is a condition that is not True.
 type fault struct {
-	condition, status, reason, message string
+	status, reason, message string
 }
 
-func faultf(condition, reason, format string, args ...any) *fault {
-	return &fault{condition, "False", reason, fmt.Sprintf(format, args...)}
+func faultf(reason, format string, args ...any) *fault {
+	return &fault{"False", reason, fmt.Sprintf(format, args...)}
+}
+
+// condition returns a True one for a nil fault.
+func (f *fault) condition(conditionType string, generation int64) api.Condition {
+	f = cmp.Or(f, &fault{status: "True", reason: conditionType})
+	return api.Condition{Type: conditionType, Status: f.status, Reason: f.reason, Message: f.message, ObservedGeneration: generation}
 }
 
 // A StatusFunc returns the status of a Gateway, or of an HTTPRoute as planned,
@@ -42,22 +44,20 @@ func (f StatusFunc) of(key api.Key) api.Status {
 // Status returns the Route's status as it stands once [Plan.Steps] are carried
 // out. Its conditions have no transition times.
 func (p *Plan) Status(observed StatusFunc) *api.KnativeRouteStatus {
-	status := &api.KnativeRouteStatus{ObservedGeneration: p.Route.Metadata.Generation}
-	f := p.fault
-	if f == nil {
-		f = p.ingressFault(observed)
+	ingress := p.unserved
+	switch {
+	case ingress != nil:
+	case p.unassigned != nil:
+		ingress = &fault{"Unknown", p.unassigned.reason, p.unassigned.message}
+	default:
+		ingress = p.ingressFault(observed)
 	}
-	for _, conditionType := range []string{allTrafficAssigned, ingressReady, ready} {
-		c := api.Condition{Type: conditionType, Status: "True", Reason: conditionType, ObservedGeneration: status.ObservedGeneration}
-		switch {
-		case f == nil:
-		case conditionType == ready, conditionType == f.condition:
-			c.Status, c.Reason, c.Message = f.status, f.reason, f.message
-		case conditionType == ingressReady, p.targets == nil:
-			c.Status, c.Reason, c.Message = "Unknown", f.reason, f.message
-		}
-		status.Conditions = append(status.Conditions, c)
-	}
+	generation := p.Route.Metadata.Generation
+	status := &api.KnativeRouteStatus{ObservedGeneration: generation, Conditions: api.Conditions{
+		p.unassigned.condition("AllTrafficAssigned", generation),
+		ingress.condition("IngressReady", generation),
+		cmp.Or(p.fault(), ingress).condition("Ready", generation),
+	}}
 	if p.subs != nil {
 		p.addURLs(status)
 	}
@@ -72,7 +72,7 @@ func (p *Plan) addURLs(status *api.KnativeRouteStatus) {
 	status.URL = p.url(p.subs[0])
 	status.Address.URL = p.localURL(p.subs[0])
 	status.Traffic = slices.Clone(p.targets)
-	if p.fault != nil {
+	if p.fault() != nil {
 		status.Traffic = slices.Clone(p.Route.Status.Traffic) // what the HTTPRoutes that it keeps still do
 	}
 	for i := range status.Traffic {
@@ -95,7 +95,7 @@ func (p *Plan) localURL(s sub) string {
 func (p *Plan) ingressFault(observed StatusFunc) *fault {
 	for _, s := range p.subs {
 		if s.hidden() && len(p.x.settings.localGateways(true)) == 0 {
-			return faultf(ingressReady, noGateway, "%s is hidden, and the settings name no local gateway that is not external too", s)
+			return faultf(noGateway, "%s is hidden, and the settings name no local gateway that is not external too", s)
 		}
 	}
 	var waiting *fault
@@ -104,9 +104,9 @@ func (p *Plan) ingressFault(observed StatusFunc) *fault {
 			gateway := ref.Key(h.Metadata.Namespace)
 			switch c := acceptance(h, gateway, observed); {
 			case c.Status == "False":
-				return faultf(ingressReady, "NotAccepted", "%s does not accept %s (%s): %s", gateway, h.Key(), c.Reason, c.Message)
+				return faultf("NotAccepted", "%s does not accept %s (%s): %s", gateway, h.Key(), c.Reason, c.Message)
 			case c.Status != "True" && waiting == nil:
-				waiting = &fault{ingressReady, "Unknown", "Pending", fmt.Sprintf("%s has yet to accept %s", gateway, h.Key())}
+				waiting = &fault{"Unknown", "Pending", fmt.Sprintf("%s has yet to accept %s", gateway, h.Key())}
 			}
 		}
 	}

@@ -61,21 +61,21 @@ func (x *expansion) resolve(r *api.KnativeRoute) ([]api.TrafficTarget, *fault) {
 			key := api.Key{Group: api.GroupKnative, Kind: "Configuration", Namespace: namespace, Name: t.ConfigurationName}
 			c, ok := x.objects[key].(*api.KnativeConfiguration)
 			if !ok {
-				return nil, faultf(allTrafficAssigned, "ConfigurationMissing", "spec.traffic[%d]: %s does not exist", i, key)
+				return nil, faultf("ConfigurationMissing", "spec.traffic[%d]: %s does not exist", i, key)
 			}
 			if revision = c.Status.LatestReadyRevisionName; revision == "" {
-				return nil, faultf(allTrafficAssigned, "RevisionMissing", "spec.traffic[%d]: %s has no ready revision", i, key)
+				return nil, faultf("RevisionMissing", "spec.traffic[%d]: %s has no ready revision", i, key)
 			}
 		}
 		if err := x.checkRevision(namespace, revision); err != nil {
-			return nil, faultf(allTrafficAssigned, "RevisionMissing", "spec.traffic[%d]: revision %q %v", i, revision, err)
+			return nil, faultf("RevisionMissing", "spec.traffic[%d]: revision %q %v", i, revision, err)
 		}
 		targets = append(targets, api.TrafficTarget{
 			Tag: t.Tag, RevisionName: revision, Percent: new(percent(t)), LatestRevision: new(t.ConfigurationName != ""),
 		})
 	}
 	if n := len(split(targets)); n > maxRevisions {
-		return nil, faultf(allTrafficAssigned, "TooManyRevisions",
+		return nil, faultf("TooManyRevisions",
 			"%d revisions have traffic, and a rule of an HTTPRoute takes at most %d backendRefs", n, maxRevisions)
 	}
 	return targets, nil
