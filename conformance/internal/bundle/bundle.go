@@ -1,5 +1,3 @@
-// Package bundle joins manifests from many places into the one YAML text that
-// a driver is sent, and remembers where each line came from.
 package bundle
 
 import (

@@ -1,5 +1,3 @@
-// Package child talks to another process, a line at a time, and survives
-// whatever that process does.
 package child
 
 import (

@@ -1,4 +1,3 @@
-// Package jsonyaml writes values as YAML under their JSON names.
 package jsonyaml
 
 import (

@@ -1,4 +1,3 @@
-// Package lines reads the lines of the driver protocol.
 package lines
 
 import (

@@ -1,5 +1,3 @@
-// Package safe keeps text from manifests, requests and drivers from acting on a
-// terminal or breaking a report.
 package safe
 
 import (

@@ -1,5 +1,3 @@
-// Package term prints for people: in columns, in colour where that is welcome,
-// and so that no value can act on the terminal.
 package term
 
 import (
