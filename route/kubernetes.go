@@ -20,9 +20,10 @@ import (
 // empty TypeMeta, as clients leave it. An object of a kind that routekit has no
 // type for becomes an [api.Custom].
 //
-// FromKubernetes applies defaults but does not validate: the cluster did that,
-// perhaps by a newer CRD. So it passes over unknown fields and keeps unknown
-// enum values, which [Compile] reports in the object's status.
+// FromKubernetes applies defaults, also the namespace "default", but does not
+// validate: the cluster did that, perhaps by a newer CRD. So it passes over
+// unknown fields and keeps unknown enum values, which [Compile] reports in the
+// object's status.
 func FromKubernetes(obj any) (api.Object, error) {
 	v := reflect.Indirect(reflect.ValueOf(obj))
 	if !v.IsValid() {

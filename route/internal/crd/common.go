@@ -24,6 +24,7 @@ var (
 	number = schema.Int
 	format = schema.Format
 	unique = schema.Unique
+	meant  = schema.Meant
 )
 
 const (
@@ -65,13 +66,6 @@ var (
 func rendered(r *report, n *node) {
 	if cause := document.Placeholder(n.Text); cause != "" {
 		r.Errorf(n, "%s", cause)
-	}
-}
-
-// meant warns of a placeholder in free text, where it could be on purpose.
-func meant(r *report, n *node) {
-	if cause := document.Placeholder(n.Text); cause != "" && !n.Rejected {
-		r.Warnf(n, "read as plain text, though probably %s", cause)
 	}
 }
 

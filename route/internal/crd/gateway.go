@@ -62,11 +62,11 @@ func namespaces(from schema.Schema) schema.Schema {
 }
 
 var labelSelector = object(fields{
-	"matchLabels": schema.Map(anyText, unlimited),
+	"matchLabels": schema.Map(anyText.Where(meant), unlimited),
 	"matchExpressions": list(object(fields{
 		"key":      anyText.Required(),
 		"operator": anyText.Required(),
-		"values":   list(anyText, 0, unlimited),
+		"values":   list(anyText.Where(meant), 0, unlimited),
 	}), 0, unlimited),
 })
 

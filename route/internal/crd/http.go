@@ -72,10 +72,12 @@ func valueSuitsType(r *report, match *node) {
 
 func pathIsNormal(r *report, path *node) {
 	value := valid(path, "value")
-	if value == nil || valid(path, "type") == nil || path.Str("type") == "RegularExpression" {
+	if value == nil || valid(path, "type") == nil {
 		return
 	}
-	if fault := pathFault(value.Text); fault != "" {
+	if path.Str("type") == "RegularExpression" {
+		meant(r, value)
+	} else if fault := pathFault(value.Text); fault != "" {
 		r.Errorf(value, "%s %s", document.Quote(value.Text), fault)
 	}
 }

@@ -19,7 +19,7 @@ var metadata = object(fields{
 	"name":        subdomain.Required(),
 	"namespace":   text(0, 63).Where(format(func(s string) bool { return s == "" || isLabel(s) }, wantLabel)),
 	"labels":      schema.Map(labelValue, unlimited).Where(keys(func(s string) bool { return isQualifiedName(s, 253) })),
-	"annotations": schema.Map(anyText, unlimited).Where(keys(isAnnotationKey), annotationsFit),
+	"annotations": schema.Map(anyText, unlimited).Where(keys(isAnnotationKey), annotationsFit, settingsAreMeant),
 
 	"generateName":               anyText,
 	"uid":                        anyText,
@@ -61,6 +61,16 @@ func annotationsFit(r *report, n *node) {
 	}
 	if size > 256<<10 {
 		r.Errorf(n, "has %d bytes, but the most allowed is 256 KiB", size)
+	}
+}
+
+// settingsAreMeant checks the annotations that routekit acts on. Others often
+// hold the templates of other tools.
+func settingsAreMeant(r *report, annotations *node) {
+	for _, item := range annotations.Items {
+		if strings.HasPrefix(item.Key, "external-dns.") || strings.HasSuffix(item.Key, "/force-ssl-redirect") {
+			meant(r, item)
+		}
 	}
 }
 

@@ -17,6 +17,9 @@ func splitJSON(doc Chunk, limits Limits) ([]Chunk, *Error) {
 			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 				offset = int(syntax.Offset) - 1
 			}
+			if startsComment(doc.Text, offset) {
+				return values, &Error{doc.from(offset).Start, CommentMessage}
+			}
 			if strings.Contains(err.Error(), "exceeded max depth") {
 				return values, limits.tooDeep(doc.Start)
 			}
@@ -30,6 +33,15 @@ func splitJSON(doc Chunk, limits Limits) ([]Chunk, *Error) {
 		}
 	}
 	return values, nil
+}
+
+// CommentMessage is the error for a comment in the style of JavaScript.
+const CommentMessage = "neither JSON nor YAML has comments with // or /*; remove it"
+
+// startsComment tells a comment at offset from a path that is a value in flow YAML.
+func startsComment(text string, offset int) bool {
+	return (strings.HasPrefix(text[offset:], "//") || strings.HasPrefix(text[offset:], "/*")) &&
+		!strings.HasSuffix(strings.TrimRight(text[:offset], space), ":")
 }
 
 // Decoding into a discard only checks the syntax.

@@ -50,6 +50,9 @@ func parseFlow(doc Chunk, limits Limits) ([]*Node, *Error) {
 	if jsonErr == nil {
 		return parseJSON(values, limits)
 	}
+	if jsonErr.Message == CommentMessage { // YAML would make it part of a key
+		return nil, jsonErr
+	}
 	roots, err := parseYAML(doc, limits)
 	if err != nil && (len(values) > 0 || looksLikeJSON(doc.Text)) {
 		if cause := unrendered(doc, jsonErr.Pos); cause != nil {
@@ -80,7 +83,7 @@ func (c Chunk) skipComments() Chunk {
 	skipped := 0
 	for line := range strings.Lines(c.Text) {
 		content := strings.TrimLeft(line, space)
-		if content != "" && content[0] != '#' && !strings.HasPrefix(line, "%YAML") {
+		if content != "" && content[0] != '#' && !strings.HasPrefix(line, "%YAML") && !strings.HasPrefix(line, "%TAG") {
 			break
 		}
 		skipped += len(line)

@@ -29,6 +29,7 @@ var symptoms = []symptom{
 	{"", regexp.MustCompile(`^ *(\x{A0})`), "a no-break space in the indentation; replace it with a plain space"},
 	{"", regexp.MustCompile(`^(<{7}|={7}|>{7})`), "a merge conflict marker; resolve the conflict"},
 	{"", regexp.MustCompile("^(```)"), "a Markdown code fence; remove this line"},
+	{"", regexp.MustCompile(`^ +(---) *$|^(-{4,}|--) *$`), `the line between two documents is exactly "---", not indented`},
 	{"alphabetic or numeric", regexp.MustCompile(`(?:^|[\s\[{,])(\*)(?:\W|$)`), `YAML reads a leading * as an alias; put the value in quotes, as in "*.example.com"`},
 	{"unknown anchor", regexp.MustCompile(`(\*)\w`), "this alias has no anchor before it in the same document; if it is plain text, put it in quotes"},
 	{"escape", regexp.MustCompile(`(\\)[^\\"]`), "an unknown escape in double quotes; use single quotes, or double the backslash"},
@@ -39,6 +40,7 @@ var symptoms = []symptom{
 	{"expected ':'", lineStart, `expected "key: value"; is the colon, or the space after it, missing?`},
 	{"expected ',' or ']'", regexp.MustCompile(`^.*(\[)|^\s*()`), `a comma or the closing "]" of this list is missing`},
 	{"expected ',' or '}'", regexp.MustCompile(`^.*(\{)|^\s*()`), `a comma or the closing "}" of this mapping is missing`},
+	{"expected node content", regexp.MustCompile(`([\[{,]) *$`), `a value or a closing bracket is missing after this; was the file cut short?`},
 	{"expected key", regexp.MustCompile(`: +(?:"[^"]*"|'[^']*'|\[.*\]|\{.*\}) *([^\s#])`), "text after the end of a value; put the whole value in quotes"},
 	{"expected key", lineStart, "this line does not line up with the keys before it; check its indentation, and the quotes above it"},
 	{"expected '-'", lineStart, "this line does not line up with the list before it; check its indentation"},
@@ -61,6 +63,9 @@ func syntaxError(doc Chunk, err error, limits Limits) *Error {
 	if cause := unrendered(doc, line.Start); cause != nil {
 		return cause
 	}
+	if cause := earlierCause(doc, line.Start); cause != nil {
+		return cause
+	}
 	for _, s := range symptoms {
 		if !strings.Contains(problem, s.problem) {
 			continue
@@ -73,6 +78,28 @@ func syntaxError(doc Chunk, err error, limits Limits) *Error {
 		problem = "unknown anchor" // its name could be a password that starts with *
 	}
 	return &Error{line.skipSpace().Start, "invalid YAML: " + problem}
+}
+
+var (
+	slashComment = regexp.MustCompile(`^\s*(/[/*])`)
+	noBreakSpace = regexp.MustCompile(`^[ -]*[\w./-]+:(\x{A0})`)
+)
+
+// earlierCause looks for what YAML takes for plain text, so that it fails only on
+// a later line: a comment that opens the document, or a no-break space after a key.
+func earlierCause(doc Chunk, at Pos) *Error {
+	if found := slashComment.FindStringSubmatchIndex(doc.Text); found != nil {
+		return &Error{doc.from(found[2]).Start, CommentMessage}
+	}
+	for line := range strings.Lines(doc.Text) {
+		if distance := at.Line - doc.Start.Line; distance == 0 || distance == 1 {
+			if found := noBreakSpace.FindStringSubmatchIndex(line); found != nil {
+				return &Error{doc.from(found[2]).Start, "invalid YAML: a no-break space after the colon; replace it with a plain space"}
+			}
+		}
+		doc = doc.from(len(line))
+	}
+	return nil
 }
 
 // forbidden reports whether YAML forbids r even in quotes.

@@ -8,25 +8,31 @@ import (
 
 // The causes of faults in files that were meant to be processed first.
 const (
-	TemplateMessage = "this is an unrendered template ({{ ... }}); render it first, for example with helm template"
-	VariableMessage = "this is an unexpanded ${VARIABLE}; supply its value, or run envsubst first"
+	templateMessage = "this is an unrendered template ({{ ... }}); render it first, for example with helm template"
+	variableMessage = "this is an unexpanded ${VARIABLE}; supply its value, or run envsubst first"
+	noValueMessage  = "this is what a template leaves of a missing value; set that value and render it again"
 )
 
 var (
-	action   = regexp.MustCompile(`\{\{-?\s*[\w.$/("].*?\}\}|\{\{-`)
+	action   = regexp.MustCompile(`\{\{-?\s*[\w.$/("].*?\}\}|\{\{(?:-|/\*)|\{%-? *\w.*?%\}`)
 	variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)(?::[-=]([^}\n]*))?\}`)
+
+	// Only as a whole value is a variable without braces unmistakable.
+	bareVariable = regexp.MustCompile(`^\$(?:[A-Z]\w+|\([A-Z]\w+\))$`)
 )
 
 // Placeholder returns the message for a template action or variable in a value,
 // or "" if it has none.
 func Placeholder(text string) string {
 	switch {
-	case !strings.Contains(text, "{"):
+	case !strings.ContainsAny(text, "{$<"):
 		return ""
+	case strings.Contains(text, "<no value>"):
+		return noValueMessage
 	case action.MatchString(text):
-		return TemplateMessage
-	case variable.MatchString(text):
-		return VariableMessage
+		return templateMessage
+	case variable.MatchString(text), bareVariable.MatchString(text):
+		return variableMessage
 	}
 	return ""
 }
@@ -37,10 +43,10 @@ func unrendered(doc Chunk, at Pos) *Error {
 	for line := range strings.Lines(doc.Text) {
 		if doc.Start.Line == at.Line || strings.HasPrefix(strings.TrimLeft(line, space), "{{") {
 			if found := action.FindStringIndex(line); found != nil {
-				return &Error{doc.from(found[0]).Start, TemplateMessage}
+				return &Error{doc.from(found[0]).Start, templateMessage}
 			}
 			if found := variable.FindStringIndex(line); found != nil && strings.ContainsAny(line[:found[0]], "{[") {
-				return &Error{doc.from(found[0]).Start, VariableMessage} // its braces broke a flow collection
+				return &Error{doc.from(found[0]).Start, variableMessage} // its braces broke a flow collection
 			}
 		}
 		doc = doc.from(len(line))

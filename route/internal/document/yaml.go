@@ -84,7 +84,7 @@ func (c converter) mapping(n *Node, y *yaml.Node) {
 	for i, item := range n.Items {
 		key := target(y.Content[2*i])
 		if key.Kind == yaml.MappingNode { // how YAML reads {{ .Values.name }}
-			n.fault(TemplateMessage)
+			n.fault(templateMessage)
 			return
 		}
 		item.Key, item.KeyPos = key.Value, c.pos(y.Content[2*i])

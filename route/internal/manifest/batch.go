@@ -31,7 +31,7 @@ type Batch struct {
 	Options
 
 	chunks    []chunk
-	visited   map[string]bool // by real path; true if the caller named it
+	visited   map[string]*file // and folders, by real path
 	bytesRead int64
 	tooMuch   api.Problems
 }
@@ -39,6 +39,14 @@ type Batch struct {
 // maxErrors is where decoding gives up. Errors take more memory than the text
 // that causes them.
 const maxErrors = 100_000
+
+// A document's trees can take 250 times the memory of its text. So that the peak
+// does not grow with the machine, there are few workers, and they take turns at
+// large chunks.
+const (
+	maxWorkers = 8
+	largeChunk = 256 << 10
+)
 
 // Decode returns the valid objects and all problems, in the order of the input.
 // It uses the batch up.
@@ -65,18 +73,26 @@ func (b *Batch) decodeChunks() []decoder {
 	decoders := make([]decoder, len(b.chunks))
 	var taken, errors atomic.Int64
 	var workers sync.WaitGroup
+	var turn sync.Mutex
 	advance := b.progress()
-	for range min(runtime.GOMAXPROCS(0), len(b.chunks)) {
+	decode := func(c chunk) decoder {
+		if len(c.Text) > largeChunk {
+			turn.Lock()
+			defer turn.Unlock()
+		}
+		d := decoder{Options: &b.Options, file: c.file}
+		d.chunk(c.Chunk)
+		advance(len(c.Text))
+		return d
+	}
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(b.chunks)) {
 		workers.Go(func() {
 			for errors.Load() < maxErrors {
 				i := int(taken.Add(1)) - 1
 				if i >= len(decoders) {
 					return
 				}
-				decoders[i] = decoder{Options: &b.Options, file: b.chunks[i].file}
-				decoders[i].chunk(b.chunks[i].Chunk)
-				advance(len(b.chunks[i].Text))
-				b.chunks[i] = chunk{}
+				decoders[i], b.chunks[i] = decode(b.chunks[i]), chunk{}
 				errors.Add(int64(decoders[i].errors))
 			}
 		})
@@ -112,7 +128,8 @@ type joiner struct {
 }
 
 func (j *joiner) addFile(f *file, decoders []decoder) {
-	var problems, strays api.Problems
+	var problems api.Problems
+	var strays []stray
 	manifests := false
 	for _, d := range decoders {
 		problems, strays = append(problems, d.problems...), append(strays, d.strays...)
@@ -122,19 +139,11 @@ func (j *joiner) addFile(f *file, decoders []decoder) {
 		}
 		if j.errors += d.errors; j.errors >= maxErrors {
 			message := fmt.Sprintf("giving up after %d errors", j.errors)
-			f.stop = api.Problems{invalid(f, &document.Error{Pos: d.last, Message: message})}
+			f.stop = api.Problems{invalid(f, d.last, message)}
 			break
 		}
 	}
-	// Other YAML is normal in a folder, odd beside manifests, and a mistake in a
-	// file that was asked for by name.
-	switch {
-	case manifests:
-		problems = append(problems, strays...)
-	case !f.found && len(strays) > 0:
-		strays[0].Severity, strays[0].Code = api.SeverityError, api.CodeInvalid
-		problems = append(problems, strays[0])
-	}
+	problems = append(problems, strayProblems(f, strays, manifests)...)
 	slices.SortStableFunc(problems, func(a, b api.Problem) int {
 		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
 	})

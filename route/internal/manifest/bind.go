@@ -15,11 +15,21 @@ import (
 // over other fields. For a kind without a schema, it is the only check.
 type binder struct {
 	*schema.Report
-	inStatus bool // which a cluster would ignore, so that a fault is no error
+	optional bool // what cannot be read is left out, with a warning
+}
+
+// isOptional reports whether routing is safe without a field of an object. A
+// cluster would ignore a status. A ConfigMap without its CA fails closed, but one
+// of Knative's without a selector could publish a route.
+func isOptional(object *document.Node, field string) bool {
+	if field == "data" || field == "binaryData" {
+		return !strings.HasPrefix(object.Get("metadata").Str("name"), "config-")
+	}
+	return field == "status"
 }
 
 func (b binder) fail(n *document.Node, message string) {
-	if b.inStatus {
+	if b.optional {
 		b.Warnf(n, "left out: %s", message)
 	} else {
 		b.Errorf(n, "%s", message)
@@ -35,6 +45,10 @@ func (b binder) expect(n *document.Node, kind document.Kind) bool {
 }
 
 func (b binder) bind(v reflect.Value, n *document.Node) {
+	if n.Kind == document.Faulty {
+		b.fail(n, n.Text)
+		return
+	}
 	if !b.Sound(n) || n.Kind == document.Null {
 		return
 	}
@@ -74,8 +88,10 @@ func (b binder) bindSlice(v reflect.Value, n *document.Node) {
 		}
 		v.SetBytes(raw)
 	case v.Type() == reflect.TypeFor[[]byte]():
-		data, _ := decodeBase64(b.Report, n)
-		v.SetBytes(data)
+		if b.expect(n, document.String) {
+			data, _ := decodeBase64(b.Report, n)
+			v.SetBytes(data)
+		}
 	case b.expect(n, document.List):
 		v.Set(reflect.MakeSlice(v.Type(), len(n.Items), len(n.Items)))
 		for i, item := range n.Items {
@@ -110,8 +126,9 @@ func (b binder) bindMap(v reflect.Value, n *document.Node) {
 			item.Kind = document.String
 		}
 		value := reflect.New(v.Type().Elem()).Elem()
-		b.bind(value, item)
-		v.SetMapIndex(key, value)
+		if b.bind(value, item); item.Kind == document.String || item.Kind == document.Null {
+			v.SetMapIndex(key, value)
+		}
 	}
 }
 
@@ -130,9 +147,7 @@ func (b binder) bindStruct(v reflect.Value, n *document.Node) {
 	fields := fieldsOf(v.Type())
 	for _, item := range n.Items {
 		if index, ok := fields[item.Key]; ok {
-			binder{b.Report, b.inStatus || n == b.Root && item.Key == "status"}.bind(v.FieldByIndex(index), item)
-		} else if item.Repeated && n == b.Root {
-			b.Sound(item)
+			binder{b.Report, b.optional || n == b.Root && isOptional(n, item.Key)}.bind(v.FieldByIndex(index), item)
 		}
 	}
 }

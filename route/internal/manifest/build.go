@@ -43,11 +43,11 @@ func build(r *schema.Report, kind *crd.Kind) api.Object {
 // mistyped mapping the key holds the value.
 func secretData(r *schema.Report) api.SecretData {
 	data := make(api.SecretData)
-	first := len(r.Problems)
 	for _, field := range r.Root.Items {
-		if field.Key != "data" && field.Key != "stringData" || field.Repeated {
+		if field.Key != "data" && field.Key != "stringData" {
 			continue
 		}
+		first := len(r.Problems)
 		var values map[string]string
 		binder{Report: r}.bind(reflect.ValueOf(&values).Elem(), field)
 		for _, entry := range field.Items {
@@ -60,8 +60,8 @@ func secretData(r *schema.Report) api.SecretData {
 				}
 			}
 		}
-		for ; first < len(r.Problems); first++ {
-			r.Problems[first].Field = field.Key
+		for i := first; i < len(r.Problems); i++ {
+			r.Problems[i].Field = field.Key
 		}
 	}
 	return data

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/crd"
@@ -20,8 +19,8 @@ type decoder struct {
 	objects   []api.Object
 	problems  api.Problems
 	errors    int
-	strays    api.Problems // of values that are not manifests
-	manifests bool         // some value is one, if only of a foreign kind
+	strays    []stray
+	manifests bool         // some value is a manifest, if only of a foreign kind
 	last      document.Pos // where the last document starts
 }
 
@@ -29,14 +28,15 @@ func (d *decoder) chunk(c document.Chunk) {
 	for doc := range c.Documents() {
 		d.last = doc.Start
 		roots, err := d.parse(doc)
-		if syntax, ok := errors.AsType[*document.Error](err); ok {
-			d.problems = append(d.problems, invalid(d.file, syntax))
+		if syntax, ok := errors.AsType[*document.Error](err); ok && !d.isToolSettings(doc, syntax) {
+			d.problems = append(d.problems, invalid(d.file, syntax.Pos, syntax.Message))
 			d.errors++
 		}
 		for _, root := range roots {
 			if doc.List == nil {
 				d.value(root)
-			} else if d.manifests = true; d.isList(typeOf(doc.List)) {
+			} else {
+				d.manifests = true
 				d.items(root, typeOf(doc.List))
 			}
 		}
@@ -56,6 +56,7 @@ func (d *decoder) parse(doc document.Chunk) ([]*document.Node, error) {
 // value decodes a value at the top of a document, which may be anything.
 func (d *decoder) value(n *document.Node) {
 	t := typeOf(n)
+	d.checkKustomization(n)
 	switch {
 	case n.Kind == document.Null, n.Kind == document.Map && len(n.Items) == 0:
 	case n.Kind == document.List:
@@ -64,67 +65,12 @@ func (d *decoder) value(n *document.Node) {
 		}
 	case t == typeMeta{} && !d.file.found && n.Has("objects"): // a test file
 		d.manifests = true
-		d.report(n, "", func(r *schema.Report) { d.list(r, "objects", typeMeta{}) })
-	case isManifest(n, t):
+		d.report(n, "", func(r *schema.Report) { d.list(r, "objects", typeMeta{kind: "List"}) })
+	case isManifest(n, t) || slices.ContainsFunc(n.List("items"), isTyped):
 		d.manifests = true
 		d.object(n, t)
 	default:
 		d.stray(n)
-	}
-}
-
-// stray notes a value that is not a manifest. Beside manifests, it is an error
-// if it looks like a piece of one, which has then lost it.
-func (d *decoder) stray(n *document.Node) {
-	const message = "this is not a Kubernetes object, which needs apiVersion and kind"
-	p := invalid(d.file, &document.Error{Pos: n.Pos, Message: message})
-	if slices.ContainsFunc(fragmentKeys, n.Has) {
-		p.Message += `; does a stray "---" cut it off from one?`
-	} else if p.Severity, p.Code = api.SeverityWarning, api.CodeIgnored; len(d.strays) >= maxStrays {
-		return
-	}
-	d.strays = append(d.strays, p)
-}
-
-var fragmentKeys = []string{"spec", "listeners", "parentRefs", "hostnames", "rules", "matches", "filters", "backendRefs"}
-
-// maxStrays bounds the warnings for each chunk of a file of other data.
-const maxStrays = 10
-
-// isList reports whether t is a list that may hold objects that are wanted.
-func (d *decoder) isList(t typeMeta) bool {
-	kind, ok := strings.CutSuffix(t.kind, "List")
-	item := api.GroupKind{Group: t.groupKind().Group, Kind: kind}
-	return ok && (kind == "" || crd.Find(item) != nil || slices.Contains(d.Kinds, item))
-}
-
-// list decodes the items under a key of the report's root.
-func (d *decoder) list(r *schema.Report, key string, t typeMeta) {
-	for _, entry := range r.Root.Items {
-		switch {
-		case entry.Repeated:
-			r.Sound(entry)
-		case entry.Key == key && entry.Kind == document.List:
-			d.items(entry, t)
-		case entry.Key == key && entry.Kind != document.Null && r.Sound(entry):
-			r.Mismatch(entry, document.List)
-		case !r.Root.Has(key) && !slices.Contains([]string{"apiVersion", "kind", "metadata", key}, entry.Key):
-			r.KeyErrorf(entry, "unknown field; a list has its objects under %q", key)
-		}
-	}
-}
-
-// items decodes the items of a list of type t. Those of a typed list need not
-// repeat their type.
-func (d *decoder) items(items *document.Node, list typeMeta) {
-	for _, item := range items.Items {
-		t := typeOf(item)
-		if kind := strings.TrimSuffix(list.kind, "List"); kind != "" {
-			t = typeMeta{cmp.Or(t.apiVersion, list.apiVersion), cmp.Or(t.kind, kind)}
-		}
-		if item.Kind != document.Null {
-			d.object(item, t)
-		}
 	}
 }
 
@@ -156,6 +102,9 @@ func (d *decoder) object(n *document.Node, t typeMeta) {
 	kind := crd.Find(t.groupKind())
 	if kind == nil && slices.Contains(d.Kinds, t.groupKind()) {
 		kind = customKind(t)
+	}
+	if kind == nil && n.List("items") != nil { // kubectl takes any kind for a list
+		d.items(n.Get("items"), t)
 	}
 	key := d.keyOf(n, t, kind)
 	name := ""
@@ -194,6 +143,13 @@ func decodeObject(r *schema.Report, kind *crd.Kind, version *crd.Version) api.Ob
 	if object.Meta().Name == "" && !r.Failed {
 		r.Warnf(r.Root, "skipped, because it has no metadata.name that a route could refer to")
 		return nil
+	}
+	if version.Schema == nil {
+		for _, field := range []string{"name", "namespace"} {
+			if n := r.Root.Get("metadata").Get(field); n != nil {
+				schema.Meant(r, n)
+			}
+		}
 	}
 	return object
 }

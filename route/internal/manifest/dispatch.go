@@ -57,18 +57,9 @@ func gatewayKind(name string) *crd.Kind {
 	return nil
 }
 
-// isManifest reports whether n is meant to be a Kubernetes object, even if it
-// lacks apiVersion or kind. A Chart.yaml or a values.yaml is not.
-func isManifest(n *document.Node, t typeMeta) bool {
-	if t.apiVersion != "" && t.kind != "" || t.kind == "List" && n.Has("items") {
-		return true
-	}
-	if gatewayKind(t.kind) != nil || isGatewayGroup(t.groupKind().Group) {
-		return true
-	}
-	return n.Kind == document.Faulty && n.Text == document.TemplateMessage ||
-		n.Get("metadata").Has("name") && n.Has("spec") ||
-		n.Has("metadata") && slices.ContainsFunc(crd.Kinds, func(k crd.Kind) bool { return k.Kind == t.kind })
+// isKnownKind reports whether any kind that is read has this name.
+func isKnownKind(name string) bool {
+	return slices.ContainsFunc(crd.Kinds, func(k crd.Kind) bool { return k.Kind == name })
 }
 
 // checkType returns the version of the object at the root of r, which is of the
@@ -125,7 +116,11 @@ func checkHeader(r *schema.Report, t typeMeta) {
 		r.Missing(r.Root, "apiVersion", "this field is required%s", hint)
 	}
 	if t.kind == "" && (!r.Root.Has("kind") || !r.Failed) {
-		r.Missing(r.Root, "kind", "this field is required")
+		hint := ""
+		if r.Root.Has("items") { // kubectl writes the kind of a list last
+			hint = "; was this list cut short?"
+		}
+		r.Missing(r.Root, "kind", "this field is required%s", hint)
 	}
 }
 
@@ -149,6 +144,8 @@ func checkForeign(r *schema.Report, t typeMeta) {
 		r.Errorf(kindField, "XListenerSet is now ListenerSet, in %s/v1", api.GroupGateway)
 	case isGatewayGroup(group), slices.ContainsFunc(siblings, func(k string) bool { return strings.EqualFold(k, t.kind) }):
 		r.Errorf(kindField, "unknown kind %s%s", document.Quote(t.kind), schema.DidYouMean(t.kind, siblings))
+	case group != "" && !strings.Contains(group, ".") && crd.Find(api.GroupKind{Kind: t.kind}) != nil:
+		r.Warnf(apiVersion, "skipped, because %s is not in %s; use v1", t.kind, document.Quote(t.apiVersion))
 	}
 }
 

@@ -30,40 +30,44 @@ func (b *Batch) AddPath(path string) error {
 	if err != nil {
 		return err
 	}
-	return b.add(path, info, false)
+	return b.add(&file{name: path}, info)
 }
 
-func (b *Batch) add(path string, info fs.FileInfo, found bool) error {
-	if b.visit(path, found) {
+func (b *Batch) add(f *file, info fs.FileInfo) error {
+	if earlier := b.visit(f); earlier != nil {
+		if earlier.found && !f.found {
+			earlier.name, earlier.found = f.name, false
+		}
 		return nil
 	}
 	if info.IsDir() {
-		return b.addFolder(path)
+		return b.addFolder(f.name)
 	}
-	f, err := os.Open(path)
+	r, err := os.Open(f.name)
 	if err != nil {
 		return err
 	}
-	defer f.Close()
-	return b.read(&file{name: path, found: found}, f, info.Size())
+	defer r.Close()
+	return b.read(f, r, info.Size())
 }
 
-// visit reports whether path was read before, by whatever name. That ends loops
-// of symbolic links. A file that is named is read even if it was found before.
-func (b *Batch) visit(path string, found bool) bool {
-	resolved, err := filepath.EvalSymlinks(path)
+// visit notes f, unless it was read before, by whatever name: then it returns
+// that file. This ends loops of symbolic links.
+func (b *Batch) visit(f *file) (earlier *file) {
+	resolved, err := filepath.EvalSymlinks(f.name)
 	if err == nil {
 		resolved, err = filepath.Abs(resolved)
 	}
 	if err != nil {
-		return false // a pipe has no name to resolve; opening reports any other cause
+		return nil // a pipe has no name to resolve; opening reports any other cause
 	}
 	if b.visited == nil {
-		b.visited = make(map[string]bool)
+		b.visited = make(map[string]*file)
 	}
-	named, seen := b.visited[resolved]
-	b.visited[resolved] = named || !found
-	return named || seen && found
+	if earlier = b.visited[resolved]; earlier == nil {
+		b.visited[resolved] = f
+	}
+	return earlier
 }
 
 func (b *Batch) addFolder(folder string) error {
@@ -83,7 +87,7 @@ func (b *Batch) addFolder(folder string) error {
 		case err != nil && (isManifestName(path) || entry.IsDir()):
 			return err
 		case err == nil && (info.IsDir() || info.Mode().IsRegular() && isManifestName(path)):
-			if err := b.add(path, info, true); err != nil {
+			if err := b.add(&file{name: path, found: true}, info); err != nil {
 				return err
 			}
 		}
@@ -116,11 +120,11 @@ func (b *Batch) read(f *file, r io.Reader, size int64) error {
 		chunks, err = document.Split(&meteredReader{r, b}, b.Limits)
 	}
 	if refusal, ok := errors.AsType[*document.Error](err); ok {
-		f.stop = api.Problems{invalid(f, refusal)}
+		f.stop = api.Problems{invalid(f, refusal.Pos, refusal.Message)}
 		chunks = append(chunks, document.Chunk{})
 	} else if errors.Is(err, errTooMuchInput) {
 		message := "the input is larger than the limit of " + document.ByteCount(b.MaxBytes)
-		b.tooMuch = api.Problems{invalid(f, &document.Error{Pos: document.Pos{Line: 1, Column: 1}, Message: message})}
+		b.tooMuch = api.Problems{invalid(f, document.Pos{Line: 1, Column: 1}, message)}
 		return nil
 	} else if err != nil {
 		return err
@@ -145,9 +149,15 @@ func (m *meteredReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func invalid(f *file, err *document.Error) api.Problem {
+func invalid(f *file, at document.Pos, message string) api.Problem {
 	return api.Problem{
-		Severity: api.SeverityError, Code: api.CodeInvalid, Message: err.Message,
-		File: f.name, Line: int(err.Pos.Line), Column: int(err.Pos.Column),
+		Severity: api.SeverityError, Code: api.CodeInvalid, Message: message,
+		File: f.name, Line: int(at.Line), Column: int(at.Column),
 	}
+}
+
+func ignored(f *file, at document.Pos, message string) api.Problem {
+	p := invalid(f, at, message)
+	p.Severity, p.Code = api.SeverityWarning, api.CodeIgnored
+	return p
 }

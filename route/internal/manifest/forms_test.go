@@ -3,6 +3,7 @@ package manifest_test
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -102,9 +103,40 @@ func TestFolder(t *testing.T) {
 	wantClean(t, quiet(t), "testdata/folder/a/route.YML", "testdata/folder", "testdata/clean.yaml")
 }
 
+// In a folder, only what was surely meant to be a manifest is a problem.
+func TestFolderProblems(t *testing.T) {
+	shop := "- " + strings.ReplaceAll(httpRoute("shop", "{}"), "\n", "\n  ")
+	for name, test := range map[string]struct{ text, want string }{
+		"dump.yaml":          {"apiVersion: v1\nitems:\n" + shop, "error 1:1: kind: this field is required; was this list cut short?"},
+		"capitals.yaml":      {"ApiVersion: gateway.networking.k8s.io/v1\nKind: HTTPRoute", "error 1:1: apiVersion: this field is required"},
+		"merge.yaml":         {"<<: base\n" + httpRoute("a", "{}"), "error 1:1: the merge key"},
+		"comment.json":       {`{"apiVersion": "v1", /* old */ "kind": "Service"}`, "error 1:22: neither JSON nor YAML has comments"},
+		"broken.yaml":        {"a: [b", "error 1:4: invalid YAML"},
+		"kustomization.yaml": {"resources: [a.yaml]\nnamespace: shop", "warning 2:1: namespace: Kustomize's edits are not applied"},
+	} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, name), test.text)
+		var warnings api.Problems
+		_, err := route.Loader{Warn: func(p api.Problem) { warnings = append(warnings, p) }}.Load(dir)
+		got := append(problems(t, err), warnings...)
+		if len(got) == 0 || !strings.HasPrefix(fmt.Sprintf("%s %d:%d: %s", got[0].Severity, got[0].Line, got[0].Column, got[0].Message), test.want) {
+			t.Errorf("%s: got %v, want %s", name, got, test.want)
+		}
+	}
+}
+
+func TestFileIsReadOnce(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "bad.yaml")
+	write(t, path, httpRoute("a", "{hostnames: 1}"))
+	if _, err := route.Load(dir, path, dir, path); len(problems(t, err)) != 1 {
+		t.Errorf("got %v, want one error", err)
+	}
+}
+
 func TestTestFileIsReadOnlyByName(t *testing.T) {
 	objects, err := route.Load("testdata/folder", "testdata/folder/shop.test.yaml")
-	if err != nil || len(objects) != 3 || objects[2].Meta().Source.Line != 2 {
+	if err != nil || len(objects) != 3 || objects[2].Meta().Name != "inline" || objects[2].Meta().Source.Line != 2 {
 		t.Errorf("got %v, %v; want a third object from line 2", objects, err)
 	}
 }

@@ -27,12 +27,18 @@ func FromJSON(data []byte, apiVersion, kindName string) (api.Object, error) {
 	if t.apiVersion == "" || t.kind == "" {
 		return nil, errors.New("its apiVersion and kind are unknown; set them")
 	}
-	kind := cmp.Or(crd.Find(t.groupKind()), customKind(t))
+	known := crd.Find(t.groupKind())
+	kind := cmp.Or(known, customKind(t))
 	if s := cmp.Or(kind.Version(t.version()), &kind.Versions[0]).Schema; s != nil {
 		s.SetDefaults(roots[0])
 	}
 	r := &schema.Report{Root: roots[0]}
 	object := build(r, kind)
+	if meta := object.Meta(); kind.ClusterScoped {
+		meta.Namespace = ""
+	} else if known != nil { // the scope of a custom kind is unknown
+		meta.Namespace = cmp.Or(meta.Namespace, "default")
+	}
 	for _, p := range r.Problems {
 		if p.Severity == api.SeverityError {
 			return nil, fmt.Errorf("%s: %s: %s", object.Key(), p.Field, p.Message)

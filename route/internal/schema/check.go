@@ -99,10 +99,10 @@ func (s *Schema) checkItems(r *Report, n *document.Node, around *scope) bool {
 			return item.Kind == document.Null && !item.Repeated
 		})
 	}
-	for _, item := range n.Items {
+	s.checkSize(r, n, len(n.Items), "items")
+	for _, item := range n.Items[:min(len(n.Items), max(s.max, maxProblems))] { // defaults take memory
 		s.item.check(r, item, around)
 	}
-	s.checkSize(r, n, len(n.Items), "items")
 	return len(n.Items) <= s.max
 }
 
@@ -110,6 +110,8 @@ func (s *Schema) checkFields(r *Report, n *document.Node, in *scope) {
 	var meant []string // fields that a misspelt key stands for
 	for _, item := range n.Items {
 		switch field := s.fields[item.Key]; {
+		case r.full():
+			return
 		case item.Repeated:
 			r.Sound(item)
 		case field == nil:
@@ -118,8 +120,11 @@ func (s *Schema) checkFields(r *Report, n *document.Node, in *scope) {
 			if name != "" && !slices.Contains(meant, name) {
 				meant = append(meant, name)
 			}
-		case r.Needs(field.since, item, item.KeyPos, "this field") && item.Kind != document.Null:
+		case !r.Needs(field.since, item, item.KeyPos, "this field"):
+		case item.Kind != document.Null:
 			field.check(r, item, in)
+		case item.Text == "" && field.fallback != nil && field.fallback.Text != "": // blank, unlike a deliberate null
+			r.Warnf(item, "has no value, so it gets the default, %s", field.fallback.Text)
 		}
 	}
 	s.addDefaults(n)

@@ -90,9 +90,15 @@ func (r *Report) add(severity api.Severity, code api.Code, n *document.Node, at 
 	r.Problems = append(r.Problems, p)
 }
 
+// full reports whether further problems would be left out.
+func (r *Report) full() bool { return r.Failed && len(r.Problems) > maxProblems }
+
 // Sound reports whether n was written so that it can be read, and says why not.
+// Once the report is full nothing is worth reading.
 func (r *Report) Sound(n *document.Node) bool {
 	switch {
+	case r.full():
+		return false
 	case n.Repeated:
 		r.KeyErrorf(n, "this key is repeated; %s", repeatHint(n))
 		return false
@@ -119,10 +125,8 @@ func repeatHint(n *document.Node) string {
 // Int returns the value of a whole number, and warns if a leading zero changes it.
 func (r *Report) Int(n *document.Node) (int64, bool) {
 	value, ok := n.Int()
-	if ok && n.Text[0] == '0' {
-		if decimal, err := strconv.ParseInt(n.Text, 10, 64); err == nil && decimal != value {
-			r.Warnf(n, "a leading 0 makes a number octal, so this is read as %d", value)
-		}
+	if decimal, err := strconv.ParseInt(strings.ReplaceAll(n.Text, "_", ""), 10, 64); ok && err == nil && decimal != value {
+		r.Warnf(n, "a leading 0 makes a number octal, so this is read as %d", value)
 	}
 	return value, ok
 }

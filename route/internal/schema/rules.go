@@ -17,6 +17,14 @@ func Format(valid func(string) bool, want string) Rule {
 	}
 }
 
+// Meant is the rule that warns of a placeholder in free text, where it could be
+// on purpose.
+func Meant(r *Report, n *document.Node) {
+	if cause := document.Placeholder(n.Text); cause != "" && !n.Rejected {
+		r.Warnf(n, "read as plain text, though probably %s", cause)
+	}
+}
+
 // From returns a rule that only holds from the given channel on.
 func From(since Channel, rule Rule) Rule {
 	return func(r *Report, n *document.Node) {

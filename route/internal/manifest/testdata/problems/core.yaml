@@ -28,3 +28,33 @@ apiVersion: v1
 kind: Secret
 metadata: {name: alias}
 stringData: {password: *hunter2}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: unrelated}
+data: {no: nei, nested: {a: b}, tagged: !Ref a, fine: b}
+binaryData: {list: [a]}
+---
+apiVersion: apps/v1
+kind: Service
+metadata: {name: wrong-group}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: unindented}
+stringData:
+  config: |
+hunter2: a
+hunter2: b
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: twice}
+stringData: {a: hunter2}
+stringData: {b: hunter2}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: config-domain, namespace: knative-serving}
+data:
+  svc.cluster.local: {selector: {app: private}}

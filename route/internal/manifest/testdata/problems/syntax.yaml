@@ -145,3 +145,13 @@ kind: HTTPRoute
 metadata: {name: fine}
 spec:
   hostnames: [a]
+---
+kind: HTTPRoute
+----
+kind: Service
+---
+spec:
+  rules: [
+---
+apiVersion: v1
+kind: Service

@@ -49,3 +49,15 @@ kind: HTTPRoute
 metadata: {name: bad-merge}
 spec:
   parentRefs: [{<<: edge}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: blanks}
+spec:
+  hostnames:
+  rules:
+  - matches:
+    - path:
+        type: null
+        value: #/cart
+    backendRefs: [{name: a, port: +010, weight: 0_10}]

@@ -1,0 +1,5 @@
+x-base: &base {restart: no}
+services:
+  web:
+    <<: *base
+    ports: [22:22, "${PORT:-80}:80"]

@@ -1,0 +1,1 @@
+Error from server (Forbidden)
