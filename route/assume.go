@@ -33,7 +33,7 @@ func (j *job) gatewayObject(hasSets bool) (gateway *api.Gateway, assumed bool) {
 		{Name: "https", Port: 443, Protocol: "HTTPS"},
 	}, listeners...)
 
-	everywhere := api.Namespaces{From: "All"}
+	everywhere := api.AllowedNamespaces{From: "All"}
 	for i := range listeners {
 		listeners[i].AllowedRoutes.Namespaces = everywhere
 	}
@@ -80,15 +80,16 @@ func assumedPort(ref api.ParentRef, kind string, spec routeSpec) int {
 }
 
 // assumedRef adapts a route's reference to the listeners of an assumed Gateway,
-// whose real names and ports are unknown.
-func assumedRef(ref api.ParentRef, kind string, spec routeSpec) api.ParentRef {
+// whose real names and ports are unknown. If it has to widen the reference, it
+// also returns what that asked for.
+func assumedRef(ref api.ParentRef, kind string, spec routeSpec) (_ api.ParentRef, unknownSection string) {
 	switch {
 	case !carriesRequests(kind):
-		return api.ParentRef{Port: assumedPort(ref, kind, spec)}
+		return api.ParentRef{Port: assumedPort(ref, kind, spec)}, ""
 	case ref.Port == 80 || ref.Port == 443:
-		return api.ParentRef{Port: ref.Port}
+		return api.ParentRef{Port: ref.Port}, ""
 	case ref.SectionName == "http" || ref.SectionName == "https":
-		return api.ParentRef{SectionName: ref.SectionName}
+		return api.ParentRef{SectionName: ref.SectionName}, ""
 	}
-	return api.ParentRef{}
+	return api.ParentRef{}, describeSection(ref)
 }

@@ -67,18 +67,18 @@ type ListenerTLS struct {
 // AllowedRoutes says which routes may attach to a listener: by default those of
 // its own namespace, and of the kinds that suit its protocol.
 type AllowedRoutes struct {
-	Namespaces Namespaces  `json:"namespaces,omitzero"`
-	Kinds      []RouteKind `json:"kinds,omitempty"`
+	Namespaces AllowedNamespaces `json:"namespaces,omitzero"`
+	Kinds      []RouteKind       `json:"kinds,omitempty"`
 }
 
 // AllowedListeners says which ListenerSets may attach to a Gateway: by default
 // none.
 type AllowedListeners struct {
-	Namespaces Namespaces `json:"namespaces,omitzero"`
+	Namespaces AllowedNamespaces `json:"namespaces,omitzero"`
 }
 
-// Namespaces selects the namespaces that objects may attach from.
-type Namespaces struct {
+// AllowedNamespaces selects the namespaces that objects may attach from.
+type AllowedNamespaces struct {
 	From     string         `json:"from,omitempty"` // All, Same, Selector or, for ListenerSets, None
 	Selector *LabelSelector `json:"selector,omitempty"`
 }

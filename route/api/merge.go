@@ -46,9 +46,9 @@ func MergeStatus(object Object, computed Status, controller string, now time.Tim
 	case *KnativeRouteStatus:
 		merged = mergeKind(stored, computed, m.knativeRoute)
 	case *RouteStatus:
-		merged = mergeKind(stored, cmp.Or[Status](computed, new(RouteStatus)), m.route)
+		merged = mergeKind(stored, orEmpty(computed, new(RouteStatus)), m.route)
 	case *PolicyStatus:
-		merged = mergeKind(stored, cmp.Or[Status](computed, new(PolicyStatus)), m.policy)
+		merged = mergeKind(stored, orEmpty(computed, new(PolicyStatus)), m.policy)
 	}
 	if m.outdated || !m.changed {
 		return stored, false
@@ -82,6 +82,14 @@ func storedStatus(object Object) Status {
 		return &o.Status
 	}
 	return nil
+}
+
+// orEmpty returns empty in place of a nil status, be it a nil pointer.
+func orEmpty(status, empty Status) Status {
+	if status == nil || reflect.ValueOf(status).IsNil() {
+		return empty
+	}
+	return status
 }
 
 // mergeKind calls merge if computed is a status of stored's kind.

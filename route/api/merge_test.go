@@ -156,6 +156,14 @@ func TestMergeStatusMakesMessagesStorable(t *testing.T) {
 	}
 }
 
+func TestMergeStatusWithdrawsForANilPointer(t *testing.T) {
+	route := &api.HTTPRoute{Status: api.RouteStatus{Parents: []api.ParentStatus{{ControllerName: "us"}}}}
+	merged, changed := api.MergeStatus(route, (*api.RouteStatus)(nil), "us", mergeTime)
+	if parents := merged.(*api.RouteStatus).Parents; !changed || parents == nil || len(parents) > 0 {
+		t.Errorf("got %#v, %t, want an empty list, true", parents, changed)
+	}
+}
+
 func TestMergeStatusIgnoresWhatDoesNotApply(t *testing.T) {
 	gateway := &api.GatewayStatus{Addresses: []api.Address{{Value: "192.0.2.1"}}}
 	if merged, changed := api.MergeStatus(new(api.Service), gateway, "us", mergeTime); merged != nil || changed {
