@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/routekit/routekit/filter"
@@ -19,6 +18,7 @@ type action struct {
 	timeouts *retry.Timeouts
 	retry    *retry.Policy
 	session  *target.SessionPersistence
+	sections []section // of an assumed Gateway
 }
 
 // visible is all that an outcome depends on, but for mirrors.
@@ -54,6 +54,7 @@ func newAction(s *site, l *route.Listener, e *entry) *action {
 		}
 		a.backends = append(a.backends, ba)
 	}
+	a.sections = s.guessedSections(rule.Route)
 	a.readSpec(rule)
 	if slices.ContainsFunc(a.filters, replacesPrefix) {
 		a.prefix = e.Pattern.Prefix()
@@ -98,47 +99,4 @@ func replacesPrefix(f api.Filter) bool {
 // does not say which of its mirrors resolve.
 func (a *action) mirrors() bool {
 	return slices.ContainsFunc(a.filters, func(f api.Filter) bool { return f.RequestMirror != nil })
-}
-
-// unseen names what differs between two actions although an outcome, which has
-// no clock, no auth server and an empty response, may not show it.
-func (a *action) unseen(b *action) (what []string) {
-	note := func(name string, x, y any) {
-		if !reflect.DeepEqual(x, y) {
-			what = append(what, name)
-		}
-	}
-	note("timeouts", a.timeouts, b.timeouts)
-	note("retry", a.retry, b.retry)
-	note("sessionPersistence", a.session, b.session)
-	for _, filterType := range []string{"ExternalAuth", "ExtensionRef", "ResponseHeaderModifier"} {
-		note(filterType, a.unseenFilters(filterType), b.unseenFilters(filterType))
-	}
-	for _, x := range a.backends {
-		if slices.ContainsFunc(b.backends, func(y backendAction) bool { return x.ref == y.ref && x.overTLSName != y.overTLSName }) {
-			return append(what, "backend TLS")
-		}
-	}
-	return what
-}
-
-func (a *action) unseenFilters(filterType string) (filters []api.Filter) {
-	for _, f := range a.filters {
-		if f.Type != filterType || f.ExtensionRef != nil && f.ExtensionRef.Kind == "DirectResponse" {
-			continue
-		}
-		if m := f.ResponseHeaderModifier; m != nil {
-			// What it adds is seen. That it drops a backend's header is not.
-			dropped := slices.Clone(m.Remove)
-			for _, p := range m.Set {
-				dropped = append(dropped, p.Name)
-			}
-			if slices.Sort(dropped); len(dropped) == 0 {
-				continue
-			}
-			f.ResponseHeaderModifier = &filter.HeaderModifier{Remove: dropped}
-		}
-		filters = append(filters, f)
-	}
-	return filters
 }

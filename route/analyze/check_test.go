@@ -109,6 +109,16 @@ func TestCheck(t *testing.T) {
 			[]string{"http://a.test/x/y (HTTPRoute/default/a rule 0) -> http://b.test/x/y (HTTPRoute/default/b rule 0) -> http://a.test/x/y"}},
 		{"against force-ssl-redirect", edge + strings.Replace(httpRoute("a", "a.test", when("scheme: https")+redirect("scheme: http"), to("x")),
 			"name: a}", `name: a, annotations: {ingress.kubernetes.io/force-ssl-redirect: "true"}}`, 1), []string{"http://a.test/ (HTTPRoute/default/a rule 1)"}},
+		{"two Gateways", gatewayYAML(onHTTP) + httpRoute("a", "a.test", redirect("scheme: https")) +
+			strings.ReplaceAll(gatewayYAML(onHTTPS)+httpRoute("b", "a.test", redirect("scheme: http")), "edge", "secure"),
+			[]string{"http://a.test/ (HTTPRoute/default/a rule 0) -> https://a.test/ (HTTPRoute/default/b rule 0) -> http://a.test/"}},
+		{"a direct response that redirects", edge + httpRoute("a", "a.test", "filters: ["+
+			"{type: ExtensionRef, extensionRef: {group: gateway.kgateway.dev, kind: DirectResponse, name: moved}}, "+
+			"{type: ResponseHeaderModifier, responseHeaderModifier: {set: [{name: Location, value: /}]}}]") +
+			"---\n{apiVersion: gateway.kgateway.dev/v1alpha1, kind: DirectResponse, metadata: {name: moved}, spec: {status: 302}}",
+			[]string{"http://a.test/ (HTTPRoute/default/a rule 0) -> http://a.test/"}},
+		{"behind CEL", edge + httpRoute("a", "a.test", cel(`request.query["v"] == "old"`)+redirect(toRoot), to("x")),
+			[]string{"http://a.test/?v=old (HTTPRoute/default/a rule 0) -> http://a.test/?v=old"}},
 		{"a path that grows", edge + httpRoute("a", "a.test", redirect("path: {type: ReplacePrefixMatch, replacePrefixMatch: /app}")),
 			[]string{"the URL grows: http://a.test/ (HTTPRoute/default/a rule 0) -> http://a.test/app/ "}},
 		{"a path that shrinks", edge + httpRoute("a", "a.test", under("/x")+redirect("path: {type: ReplacePrefixMatch, replacePrefixMatch: /}"), to("x")), nil},

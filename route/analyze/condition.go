@@ -35,6 +35,7 @@ var (
 	scheme      = attribute{part: inScheme}
 	source      = attribute{part: inSource}
 	destination = attribute{part: inDestination}
+	hostHeader  = header("Host")
 )
 
 func header(canonicalName string) attribute { return attribute{inHeader, canonicalName} }

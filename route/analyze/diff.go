@@ -31,11 +31,13 @@ type Change struct {
 	Fields []string `json:"fields"`
 }
 
-// Undecided is a rule whose traffic may change in ways that no [Change] shows.
+// Undecided is a rule, a listener or a Gateway whose traffic may change in ways
+// that no [Change] shows.
 type Undecided struct {
-	Route  string `json:"route"` // "Kind/namespace/name"
-	Rule   int    `json:"rule"`
-	Reason string `json:"reason"`
+	Object   string `json:"object"`             // "Kind/namespace/name"
+	Rule     *int   `json:"rule,omitempty"`     // of a route
+	Listener string `json:"listener,omitempty"` // of a Gateway or ListenerSet
+	Reason   string `json:"reason"`
 }
 
 // Diff returns the traffic whose outcome differs between two tables, for the
@@ -46,27 +48,24 @@ type Undecided struct {
 // For each pair of matches that some traffic moves between, Diff looks for a
 // witness, and for more if filters act only on certain requests. Where it can
 // neither find one nor prove that there is none, the rule is Undecided. So is
-// one that changes what an outcome does not show, such as its timeouts.
+// whatever changes in a way that an outcome does not show, such as a rule's
+// timeouts or a listener's certificates.
 func Diff(before, after *route.Table) Report {
 	keys := map[api.Key]bool{}
 	for _, g := range slices.Concat(before.Gateways(), after.Gateways()) {
 		keys[g.Key] = true
 	}
 	report := Report{Changes: []Change{}}
-	solver := newSolver()
+	solver, doubts := newSolver(), doubts{}
 	for _, key := range slices.SortedFunc(maps.Keys(keys), api.Key.Compare) {
-		d := &differ{solver: solver, gateway: key.Namespace + "/" + key.Name, names: hostnames{}, undecided: map[Undecided]bool{}}
+		d := &differ{solver: solver, gateway: key.Namespace + "/" + key.Name, names: hostnames{}, doubts: doubts}
 		for i, table := range []*route.Table{before, after} {
 			d.sites[i] = newSite(cmp.Or(table.Gateway(key.Namespace, key.Name), &route.Gateway{}), d.names)
 		}
 		d.run()
 		report.Changes = append(report.Changes, grouped(d.changes)...)
-		report.Undecided = slices.AppendSeq(report.Undecided, maps.Keys(d.undecided))
 	}
-	slices.SortFunc(report.Undecided, func(a, b Undecided) int {
-		return cmp.Or(cmp.Compare(a.Route, b.Route), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Reason, b.Reason))
-	})
-	report.Undecided = slices.Compact(report.Undecided)
+	report.Undecided = doubts.list()
 	return report
 }
 
@@ -109,12 +108,8 @@ type differ struct {
 	sites   [2]*site
 	names   hostnames
 
-	changes   []*Change
-	undecided map[Undecided]bool
-}
-
-func (d *differ) giveUp(e *entry, reason string) {
-	d.undecided[Undecided{e.Value.Route.Key.String(), e.Rule, reason}] = true
+	changes []*Change
+	doubts  doubts
 }
 
 // A channel is one protocol on one port.
@@ -124,6 +119,7 @@ type channel struct {
 }
 
 func (d *differ) run() {
+	d.compareGatewayTLS()
 	channels := map[channel]bool{}
 	portHostnames := map[int]map[string]string{}
 	for _, l := range slices.Concat(d.sites[0].Listeners(), d.sites[1].Listeners()) {

@@ -19,9 +19,18 @@ func describe(c analyze.Change) string {
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " ") + ": " + strings.Join(c.Fields, " ")
 }
 
+func describeUndecided(u analyze.Undecided) string {
+	if u.Rule != nil {
+		return fmt.Sprintf("%s %d: %s", u.Object, *u.Rule, u.Reason)
+	}
+	return strings.TrimSpace(u.Object+" "+u.Listener) + ": " + u.Reason
+}
+
 func TestDiff(t *testing.T) {
 	plain := gatewayYAML(onHTTP, "{name: tcp, port: 9, protocol: TCP}")
 	site := func(rules ...string) string { return plain + httpRoute("a", "a.test", rules...) }
+	wild := func(rules ...string) string { return plain + httpRoute("a", "'*.test'", rules...) }
+	secure := func(listener string) string { return gatewayYAML(listener) + httpRoute("a", "a.test", to("x")) }
 	filtered := func(filter string) string { return site("filters: [{" + filter + "}], " + to("x")) }
 	cors := func(fields string) string {
 		return filtered("type: CORS, cors: {allowOrigins: ['https://*.o.test'], " + fields + "}")
@@ -77,6 +86,30 @@ func TestDiff(t *testing.T) {
 			[]string{"http://a.test/ map[X-Size:101]: backend split"}},
 		{"CEL that does not", site(to("x")), site(to("x"), cel(`size(request.host) == 77`)+to("z")), []string{"HTTPRoute/default/a 1: whether it takes a request"}},
 		{"CEL that stays", site(cel("false")+to("z"), to("x")), site(cel("false")+to("z"), to("x")), nil},
+		{"CEL on the end of a path", site(to("x")), site(to("x"), when(`path: {value: /img}, extension: {type: CEL, value: 'request.path.endsWith(".png")'}`)+to("z")),
+			[]string{"http://a.test/img/x.png: backend"}},
+		{"CEL with a regular expression", site(to("x")), site(to("x"), cel(`request.path.matches("^/v\\d+/")`)+to("z")), []string{"http://a.test/v0/: backend"}},
+		{"CEL with many clauses", site(to("x")),
+			site(to("x"), cel(`request.headers["a"] == "1" && request.query.b == "2" && has(request.cookies.c) && source.address.startsWith("10.")`)+to("z")),
+			[]string{"http://a.test/?b=2 map[A:1 Cookie:c=any]: backend"}},
+		{"CEL on the host", wild(to("x")), wild(to("x"), cel(`request.host.startsWith("api.")`)+to("z")), []string{"http://api.any.test/: backend"}},
+		{"a regex on the Host header", wild(to("x")), wild(to("x"), when("headers: [{name: host, type: RegularExpression, value: 'q.*'}]")+to("z")),
+			[]string{"http://q.test/: backend"}},
+		{"a certificate", secure(onHTTPS), secure(strings.Replace(onHTTPS, "name: cert", "name: other", 1)),
+			[]string{"Gateway/default/edge https: it changes what an outcome does not show: tls"}},
+		{"a certificate that is spelled otherwise", secure(onHTTPS), secure(strings.Replace(onHTTPS, "name: cert", "name: cert, namespace: default", 1)), nil},
+		{"a certificate that is not permitted", secure(onHTTPS), secure(strings.Replace(onHTTPS, "name: cert", "name: cert, namespace: other", 1)),
+			[]string{"https://a.test/: status"}},
+		{"clients need a certificate", secure(onHTTPS), strings.Replace(secure(onHTTPS), "listeners:",
+			`tls: {frontend: {default: {validation: {caCertificateRefs: [{group: "", kind: ConfigMap, name: ca}]}}}}, listeners:`, 1),
+			[]string{"Gateway/default/edge: it changes what an outcome does not show: tls"}},
+		{"a port loses TLS", secure(onHTTPS), secure("{name: https, port: 443, protocol: HTTP}"),
+			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: the protocol of its listener"}},
+		{"another section of an assumed Gateway", inSection("web", httpRoute("a", "", to("x"))), inSection("secure", httpRoute("a", "", to("x"))),
+			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: the sections"}},
+		{"the lighter share of a repeated backend", strings.Replace(split("9", ""), "name: z", "name: x", 1),
+			strings.Replace(split("9", "{type: URLRewrite, urlRewrite: {hostname: b.test}}"), "name: z", "name: x", 1),
+			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: the filters of a repeated backend"}},
 		{"timeouts", site(to("x")), site("timeouts: {request: 1s}, " + to("x")), []string{"HTTPRoute/default/a 0: it changes what an outcome does not show: timeouts"}},
 	}
 	for _, tt := range tests {
@@ -87,7 +120,7 @@ func TestDiff(t *testing.T) {
 				got = append(got, describe(c))
 			}
 			for _, u := range report.Undecided {
-				got = append(got, fmt.Sprintf("%s %d: %s", u.Route, u.Rule, u.Reason))
+				got = append(got, describeUndecided(u))
 			}
 			if !slices.EqualFunc(got, tt.want, strings.HasPrefix) {
 				t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(tt.want, "\n"))

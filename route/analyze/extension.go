@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"net/http"
 	"net/netip"
@@ -14,111 +15,142 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// maxGuesses is how many requests are tried on the extensions of one pair.
+// maxGuesses is how many requests are tried on the extensions of one search.
 const maxGuesses = 64
 
-// realize returns a point like p that really reaches the pair, or else p and
-// false. The two differ where an extension comes out otherwise than the search
-// took it to.
+// realize is for a point that the search found and the real tables route
+// otherwise, as when an extension of one of the rules comes out against it.
+// It returns another that does reach the goals, or else p and false.
 //
-// The extension's language is unknown here, so realize guesses: an expression
-// tends to spell out the names and values that it looks for.
-func (t *trial) realize(p point) (point, bool) {
-	if t.reaches(p) {
-		return p, true
-	}
-	var c clues
-	req := requestOn(t.port, t.search.host, p)
-	for side, e := range t.pair {
-		c.read(t.sites[side].Match(t.port, &req))
-		if e != nil {
-			c.read(e.Value)
+// The extension's language is unknown here, so realize guesses: each clause of
+// an expression tends to spell out a name and the values that it looks for.
+func (s *search) realize(p point, rules []*route.Rule, reaches func(point) bool) (point, bool) {
+	var clues []clue
+	for _, text := range extensionTexts(rules) {
+		for _, clause := range connective.Split(text, -1) {
+			for _, a := range mentions(clause) {
+				clues = append(clues, clue{a, s.spellings(a, p, clause)})
+			}
 		}
 	}
-	wishes := t.search.wishes
+	wishes := s.wishes
+	defer func() { s.wishes = wishes }()
 	random := rand.New(rand.NewPCG(1, 1))
-	for i := 0; i < maxGuesses && len(c.attributes) > 0 && len(c.values) > 0; i++ {
-		t.search.wishes = append(c.guess(random), wishes...)
-		if q, verdict := t.search.run(); verdict == value.Found && t.reaches(q) {
+	for i := 0; i < maxGuesses && len(clues) > 0; i++ {
+		s.wishes = append(guess(clues, random), wishes...)
+		if q, verdict := s.run(); verdict == value.Found && reaches(q) {
 			return q, true
 		}
 	}
 	return p, false
 }
 
-// clues are what the extensions of some rules mention.
-type clues struct {
-	attributes []attribute
-	values     []string
+// A clue is an attribute that a clause mentions, and values that may satisfy it.
+type clue struct {
+	attribute
+	values []string
 }
 
-var (
-	literalClue = regexp.MustCompile(`"([ !#-\[\]-~]*)"|'([ -&(-\[\]-~]*)'|\b(\d{1,9})\b`)
-	fieldClue   = regexp.MustCompile(`(headers|query|cookies)(?:\[\??["']([\w.-]+)["']\]|\.\??(\w+))|["']([\w.-]+)["']\s+in\s+\w+\.(headers|query|cookies)`)
-)
-
-func (c *clues) read(rule *route.Rule) {
-	if rule == nil {
-		return
-	}
-	if r, ok := rule.Route.Object.(*api.HTTPRoute); ok && len(r.Spec.Rules) > 0 {
-		for _, m := range r.Spec.Rules[rule.Index].Matches {
-			if m.Extension != nil {
-				c.readText(m.Extension.Value)
-			}
-		}
-	}
-}
-
-func (c *clues) readText(text string) {
-	for _, m := range fieldClue.FindAllStringSubmatch(text, -1) {
-		switch name := m[2] + m[3] + m[4]; m[1] + m[5] {
-		case "headers":
-			c.attributes = append(c.attributes, header(http.CanonicalHeaderKey(name)))
-		case "query":
-			c.attributes = append(c.attributes, attribute{inQuery, name})
-		default:
-			c.attributes = append(c.attributes, attribute{inCookie, name})
-		}
-	}
-	if strings.Contains(text, "method") {
-		c.attributes, c.values = append(c.attributes, method), append(c.values, http.MethodPost)
-	}
-	if strings.Contains(text, "path") {
-		c.attributes = append(c.attributes, path)
-	}
-	if strings.Contains(text, "source") {
-		c.attributes = append(c.attributes, source)
-	}
-	for _, m := range literalClue.FindAllStringSubmatch(text, -1) {
-		literal := strings.TrimSpace(m[1] + m[2] + m[3])
-		c.values = append(c.values, literal)
-		if n, err := strconv.Atoi(literal); err == nil {
-			c.values = append(c.values, strconv.Itoa(n-1), strconv.Itoa(n+1))
-		}
-	}
-}
-
-// guess gives most of the attributes a value that they can hold.
-func (c *clues) guess(random *rand.Rand) (p point) {
-	for _, a := range c.attributes {
-		fitting := slices.DeleteFunc(slices.Clone(c.values), func(v string) bool { return !canHold(a, v) })
-		if i := random.IntN(len(fitting) + 1); i < len(fitting) {
-			p = append(p, setting{a, fitting[i]})
+// guess gives most of the attributes one of their values.
+func guess(clues []clue, random *rand.Rand) (p point) {
+	for _, c := range clues {
+		if len(c.values) > 0 && random.IntN(4) > 0 {
+			p = append(p, setting{c.attribute, c.values[random.IntN(len(c.values))]})
 		}
 	}
 	return p
 }
 
-func canHold(a attribute, v string) bool {
-	switch a.part {
-	case inMethod:
+func extensionTexts(rules []*route.Rule) (texts []string) {
+	for _, rule := range rules {
+		if rule == nil {
+			continue
+		}
+		if r, ok := rule.Route.Object.(*api.HTTPRoute); ok && len(r.Spec.Rules) > 0 {
+			for _, m := range r.Spec.Rules[rule.Index].Matches {
+				if m.Extension != nil {
+					texts = append(texts, m.Extension.Value)
+				}
+			}
+		}
+	}
+	return texts
+}
+
+var (
+	connective = regexp.MustCompile(`&&|\|\|`)
+	literal    = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|\b(\d{1,9})\b`)
+	field      = regexp.MustCompile(`(headers|query|cookies)(?:\[\??["']([\w.-]+)["']\]|\.\??(\w+))|["']([\w.-]+)["']\s+in\s+\w+\.(headers|query|cookies)`)
+	plainPart  = regexp.MustCompile(`\.(method|path|host|address)\b`)
+
+	plainParts = map[string]attribute{"method": method, "path": path, "host": hostHeader, "address": source}
+)
+
+func mentions(clause string) (attributes []attribute) {
+	for _, m := range field.FindAllStringSubmatch(clause, -1) {
+		switch name := m[2] + m[3] + m[4]; m[1] + m[5] {
+		case "headers":
+			attributes = append(attributes, header(http.CanonicalHeaderKey(name)))
+		case "query":
+			attributes = append(attributes, attribute{inQuery, name})
+		default:
+			attributes = append(attributes, attribute{inCookie, name})
+		}
+	}
+	for _, m := range plainPart.FindAllStringSubmatch(clause, -1) {
+		attributes = append(attributes, plainParts[m[1]])
+	}
+	return attributes
+}
+
+// literals returns what a clause compares with: its strings, its numbers and
+// their neighbours, and a match of each string that may be a regular expression.
+func literals(clause string) (values []string) {
+	for _, m := range literal.FindAllStringSubmatch(field.ReplaceAllString(clause, ""), -1) {
+		text := strings.ReplaceAll(m[1]+m[2]+m[3], `\\`, `\`)
+		if strings.Contains(clause, "matches") {
+			text = value.Regexp(text).Sample()
+		}
+		values = append(values, text)
+		if n, err := strconv.Atoi(m[3]); err == nil {
+			values = append(values, strconv.Itoa(n-1), strconv.Itoa(n+1))
+		}
+	}
+	return values
+}
+
+// spellings returns values that a can hold: those that are, start with or end
+// with a literal of the clause, and one that has to do with none.
+func (s *search) spellings(a attribute, p point, clause string) (values []string) {
+	base, _ := p.get(path)
+	base = strings.TrimSuffix(base, "/")
+	for _, v := range append(literals(clause), "") {
+		switch a {
+		case method:
+			values = append(values, v, http.MethodPost)
+		case path:
+			values = append(values, v, base+v, base+"/x"+v)
+		case hostHeader:
+			values = append(values, v, v+s.host, "any"+v)
+		case source:
+			values = append(values, v, v+"1", v+"0.1", v+"0.0.1", v+"192.0.2.1")
+		default:
+			values = append(values, cmp.Or(v, "any"))
+		}
+	}
+	slices.Sort(values)
+	return slices.DeleteFunc(slices.Compact(values), func(v string) bool { return !s.canHold(a, v) })
+}
+
+func (s *search) canHold(a attribute, v string) bool {
+	switch a {
+	case method:
 		return slices.Contains(methods, v)
-	case inPath:
-		return strings.HasPrefix(v, "/") && !strings.ContainsAny(v, "?# ")
-	case inSource:
+	case source:
 		_, err := netip.ParseAddr(v)
 		return err == nil
+	case hostHeader:
+		return hostsOf(s.hostname).Has(v)
 	}
-	return a != header("Host")
+	return s.domains[a.part].HasPlain(v)
 }

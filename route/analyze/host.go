@@ -1,17 +1,28 @@
 package analyze
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/analyze/internal/value"
 )
 
 // covers reports whether hostname a matches every host that b does.
 func covers(a, b string) bool {
 	both, ok := match.IntersectHosts(a, b)
 	return ok && both == b
+}
+
+// hostsOf returns the plainly spelled hosts of a hostname.
+func hostsOf(hostname string) *value.Set {
+	const labels = `[a-z0-9]+([-.][a-z0-9]+)*`
+	if suffix, wildcard := strings.CutPrefix(hostname, "*"); wildcard || hostname == "" {
+		return value.Regexp(labels + regexp.QuoteMeta(suffix))
+	}
+	return value.OneOf(hostname)
 }
 
 // hostnames is all that the listeners and routes of some gateways name.

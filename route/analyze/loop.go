@@ -66,10 +66,15 @@ func (c *checker) starts(s *site, l *route.Listener, e *entry) []hop {
 	}
 	var hops []hop
 	search := c.searchFor(s, l, s.rankings[l], e)
+	reaches := func(p point) bool { return s.Match(l.Port, new(requestOn(l.Port, search.host, p))) == e.Value }
 	for range 2 {
 		p, verdict := search.run()
 		if verdict != value.Found {
 			break
+		}
+		if !reaches(p) {
+			req := requestOn(l.Port, search.host, p)
+			p, _ = search.realize(p, []*route.Rule{e.Value, s.Match(l.Port, &req)}, reaches)
 		}
 		hops = append(hops, hop{site: s, port: l.Port, req: requestOn(l.Port, search.host, p)})
 		search.wishes = point{deeper(p)}
@@ -88,7 +93,11 @@ func redirects(rule *route.Rule) bool {
 	for i := range rule.Backends {
 		filters = append(filters, rule.Backends[i].Filters()...)
 	}
-	return slices.ContainsFunc(filters, func(f filter.Filter) bool { _, ok := f.(*filter.Redirect); return ok })
+	return slices.ContainsFunc(filters, func(f filter.Filter) bool {
+		_, isRedirect := f.(*filter.Redirect)
+		direct, isDirect := f.(*filter.DirectResponse)
+		return isRedirect || isDirect && direct.Status/100 == 3
+	})
 }
 
 // follow returns the hops that repeat for ever, if h leads to any that no
@@ -148,22 +157,27 @@ func (c *checker) next(h *hop) (hop, bool) {
 		next.req.Method = http.MethodGet
 	}
 	keepCookies(&next.req, o.Response.Headers["set-cookie"])
-	if host != match.NormalizeHost(h.req.Host) {
-		next.site = c.siteNaming(host, h.site)
-	}
-	return next, next.site != nil && next.site.listener(strings.ToUpper(u.Scheme), next.port, host) != nil
+	next.site = c.destination(h, strings.ToUpper(u.Scheme), next.port, host)
+	return next, next.site != nil
 }
 
-// siteNaming returns the Gateway that host evidently leads to, or nil.
-func (c *checker) siteNaming(host string, current *site) *site {
-	if c.names[current].has(host) {
-		return current
+// destination returns the Gateway that a redirect from h evidently leads to, or
+// nil: h's own, or else the only one that names the host and listens for it.
+func (c *checker) destination(h *hop, protocol string, port int, host string) *site {
+	listens := func(s *site) bool { return s.listener(protocol, port, host) != nil }
+	if listens(h.site) && (host == match.NormalizeHost(h.req.Host) || c.names[h.site].has(host)) {
+		return h.site
 	}
-	naming := slices.DeleteFunc(slices.Clone(c.sites), func(s *site) bool { return !c.names[s].has(host) })
-	if len(naming) != 1 {
-		return nil
+	var only *site
+	for _, s := range c.sites {
+		if c.names[s].has(host) && listens(s) {
+			if only != nil {
+				return nil
+			}
+			only = s
+		}
 	}
-	return naming[0]
+	return only
 }
 
 // keepCookies sends back the cookies that a redirect sets, which may end a loop.

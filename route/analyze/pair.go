@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/analyze/internal/value"
 )
 
@@ -51,11 +52,11 @@ func (r *region) comparePair(p pair) {
 		conn := base.conn(r.protocol, t.search.host)
 		t.record(r.tryConn(r.port, &conn), "")
 	case !t.tryRequests(base):
-		r.giveUp(subject, "whether it takes a request depends on an extension, or on a listener whose protocol changes")
+		r.giveUp(subject, t.whyUnreached())
 	}
 	// Traffic that moves to another route has a witness, which says enough.
 	if unseen != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
-		r.giveUp(subject, "it changes what an outcome does not show: "+strings.Join(unseen, ", "))
+		r.giveUp(subject, describeUnseen(unseen))
 	}
 }
 
@@ -81,7 +82,10 @@ func (t *trial) record(c *Change, via string) {
 // tryRequests reports whether any request reached the pair in the real tables.
 func (t *trial) tryRequests(base point) bool {
 	wishes := t.search.wishes
-	base, reached := t.realize(base)
+	reached := t.reaches(base)
+	if !reached {
+		base, reached = t.search.realize(base, t.rivals(base), t.reaches)
+	}
 	t.try(requestOn(t.port, t.search.host, base))
 	if !reached || t.actions[0] == nil || t.actions[1] == nil {
 		return reached
@@ -125,6 +129,26 @@ func (t *trial) vias() (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// rivals returns the pair's rules, and those that the real tables give p to.
+func (t *trial) rivals(p point) (rules []*route.Rule) {
+	req := requestOn(t.port, t.search.host, p)
+	for side, e := range t.pair {
+		if rules = append(rules, t.sites[side].Match(t.port, &req)); e != nil {
+			rules = append(rules, e.Value)
+		}
+	}
+	return rules
+}
+
+func (t *trial) whyUnreached() string {
+	for _, s := range t.sites {
+		if l := s.Listener(t.port, t.search.host); l != nil && l.Protocol != t.protocol {
+			return describeUnseen([]string{"the protocol of its listener"})
+		}
+	}
+	return "whether it takes a request depends on an extension or on the Host header"
 }
 
 // reaches reports whether the real tables give p to the pair's rules.

@@ -59,7 +59,7 @@ func (p point) request(host string) match.Request {
 		case inCookie:
 			cookies = append(cookies, s.name+"="+s.value)
 		case inHeader:
-			if s.name == "Host" {
+			if s.attribute == hostHeader {
 				req.Host = s.value
 			} else {
 				headers[s.name] = []string{s.value}

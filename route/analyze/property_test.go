@@ -224,7 +224,7 @@ func TestDiffAgreesWithRandomTraffic(t *testing.T) {
 		}
 		check := func(traffic any, a, b route.Outcome) {
 			excused := g.extensions && slices.ContainsFunc(report.Undecided, func(u analyze.Undecided) bool {
-				return ruleID{u.Route, u.Rule} == winner(a) || ruleID{u.Route, u.Rule} == winner(b)
+				return u.Rule != nil && (ruleID{u.Object, *u.Rule} == winner(a) || ruleID{u.Object, *u.Rule} == winner(b))
 			})
 			if !witnessed[[2]ruleID{winner(a), winner(b)}] && !excused && differ(a, b) {
 				fail("no witness for %+v, which changes:\n%s", traffic, cmp.Diff(a, b))

@@ -47,6 +47,7 @@ func (d *differ) newRegion(ch channel, hostname string, regions *match.Hosts[str
 }
 
 func (r *region) compare() {
+	r.compareListenerTLS()
 	live := r.align()
 	for _, e := range live[0] {
 		if twin := r.twins[e]; twin != nil {

@@ -153,6 +153,11 @@ func (s *search) choose(p point, a attribute, demands []demand) (point, value.Ve
 		}
 		in = append(in, value.OneOf(methods...))
 	}
+	if a == hostHeader { // a witness must stay among its hosts, but a proof may not assume so
+		if v, verdict := s.finder.Find(s.domains[a.part], append(in, hostsOf(s.hostname)), out); verdict == value.Found {
+			return p.with(a, v), verdict
+		}
+	}
 	v, verdict := s.finder.Find(s.domains[a.part], in, out)
 	if verdict != value.Found {
 		return nil, verdict

@@ -78,7 +78,7 @@ func editedFields(f api.Filter) (fields point) {
 			if in == inHeader {
 				name = http.CanonicalHeaderKey(name)
 			}
-			if a := (attribute{in, name}); a != header("Host") {
+			if a := (attribute{in, name}); a != hostHeader {
 				fields = append(fields, setting{a, "from-client"})
 			}
 		}

@@ -28,6 +28,9 @@ type Domain struct {
 // NewDomain returns a Domain from its two expressions.
 func NewDomain(plain, possible string) *Domain { return &Domain{Regexp(plain), Regexp(possible)} }
 
+// HasPlain reports whether v is sure to reach a matcher unchanged.
+func (d *Domain) HasPlain(v string) bool { return d.plain.Has(v) }
+
 // A Finder looks for values.
 type Finder struct {
 	Work int // grows with the time spent
@@ -49,7 +52,7 @@ func (f *Finder) Find(d *Domain, in, out []*Set) (string, Verdict) {
 		return first(addressGuesses(in, out), fits)
 	}
 	if i := slices.IndexFunc(in, is(expression)); i >= 0 {
-		if v := sample(in[i].syntax()); fits(v) && d.plain.Has(v) {
+		if v := in[i].Sample(); fits(v) && d.plain.Has(v) {
 			return v, Found
 		}
 	} else if v, verdict := first(pathGuesses(in, out), fits); verdict == Found || !slices.ContainsFunc(out, is(expression)) {
@@ -132,7 +135,9 @@ func last(network netip.Prefix) netip.Addr {
 	return addr
 }
 
-// sample returns a string that re very likely matches.
+// Sample returns a string that is very likely in a set of text.
+func (s *Set) Sample() string { return sample(s.syntax()) }
+
 func sample(re *syntax.Regexp) string {
 	switch re.Op {
 	case syntax.OpLiteral:

@@ -1,0 +1,153 @@
+package analyze
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+// A doubt is an [Undecided] that can be a map key.
+type doubt struct {
+	object   api.Key
+	rule     int // -1 for none
+	listener string
+	reason   string
+}
+
+type doubts map[doubt]bool
+
+func (ds doubts) list() (list []Undecided) {
+	for _, d := range slices.SortedFunc(maps.Keys(ds), func(a, b doubt) int {
+		return cmp.Or(a.object.Compare(b.object), cmp.Compare(a.rule, b.rule), cmp.Compare(a.listener, b.listener), cmp.Compare(a.reason, b.reason))
+	}) {
+		u := Undecided{Object: d.object.String(), Listener: d.listener, Reason: d.reason}
+		if d.rule >= 0 {
+			u.Rule = &d.rule
+		}
+		list = append(list, u)
+	}
+	return list
+}
+
+func (d *differ) giveUp(e *entry, reason string) {
+	d.doubts[doubt{object: e.Value.Route.Key, rule: e.Rule, reason: reason}] = true
+}
+
+func describeUnseen(what []string) string {
+	return "it changes what an outcome does not show: " + strings.Join(what, ", ")
+}
+
+// compareGatewayTLS covers the certificates of clients, and the Gateway's own
+// towards backends.
+func (d *differ) compareGatewayTLS() {
+	a, b := d.sites[0].Object, d.sites[1].Object
+	if a != nil && b != nil && !reflect.DeepEqual(a.Spec.TLS, b.Spec.TLS) {
+		d.doubts[doubt{object: b.Key(), rule: -1, reason: describeUnseen([]string{"tls"})}] = true
+	}
+}
+
+// compareListenerTLS covers the handshake of the region's hosts.
+func (r *region) compareListenerTLS() {
+	a, b := r.listeners[0], r.listeners[1]
+	if a == nil || b == nil || !a.Programmed || !b.Programmed || r.sites[0].Assumed || r.sites[1].Assumed {
+		return
+	}
+	if !reflect.DeepEqual(r.sites[0].handshake(a), r.sites[1].handshake(b)) {
+		r.doubts[doubt{object: b.Parent, rule: -1, listener: b.Name, reason: describeUnseen([]string{"tls"})}] = true
+	}
+}
+
+// A handshake is how a listener treats TLS, with defaults filled in.
+type handshake struct {
+	passthrough  bool
+	certificates []api.ObjectRef
+	options      map[string]string
+}
+
+func (s *site) handshake(l *route.Listener) handshake {
+	h := handshake{passthrough: l.Passthrough}
+	for _, spec := range s.Object.Spec.Listeners {
+		if l.Parent != s.Key || spec.Name != l.Name || spec.TLS == nil {
+			continue
+		}
+		h.options = spec.TLS.Options
+		for _, ref := range spec.TLS.CertificateRefs {
+			ref.Kind, ref.Namespace = cmp.Or(ref.Kind, "Secret"), cmp.Or(ref.Namespace, l.Parent.Namespace)
+			h.certificates = append(h.certificates, ref)
+		}
+	}
+	return h
+}
+
+// unseen names what differs between two actions although an outcome, which has
+// no clock, no auth server and an empty response, may not show it.
+func (a *action) unseen(b *action) (what []string) {
+	note := func(name string, x, y any) {
+		if !reflect.DeepEqual(x, y) {
+			what = append(what, name)
+		}
+	}
+	note("timeouts", a.timeouts, b.timeouts)
+	note("retry", a.retry, b.retry)
+	note("sessionPersistence", a.session, b.session)
+	note("the sections of an assumed Gateway", a.sections, b.sections)
+	if a.repeatsBackend() || b.repeatsBackend() {
+		note("the filters of a repeated backend", a.filteredBackends(), b.filteredBackends())
+	}
+	for _, filterType := range []string{"ExternalAuth", "ExtensionRef", "ResponseHeaderModifier"} {
+		note(filterType, a.unseenFilters(filterType), b.unseenFilters(filterType))
+	}
+	for _, x := range a.backends {
+		if slices.ContainsFunc(b.backends, func(y backendAction) bool { return x.ref == y.ref && x.overTLSName != y.overTLSName }) {
+			return append(what, "backend TLS")
+		}
+	}
+	return what
+}
+
+// repeatsBackend reports whether two shares go to one backend. An outcome
+// follows only one of them.
+func (a *action) repeatsBackend() bool {
+	for i, x := range a.backends {
+		if slices.ContainsFunc(a.backends[:i], func(y backendAction) bool { return x.ref == y.ref }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *action) filteredBackends() (backends []backendAction) {
+	for _, b := range a.backends {
+		if len(b.compiled) > 0 {
+			backends = append(backends, b)
+		}
+	}
+	return backends
+}
+
+func (a *action) unseenFilters(filterType string) (filters []api.Filter) {
+	for _, f := range a.filters {
+		if f.Type != filterType || f.ExtensionRef != nil && f.ExtensionRef.Kind == "DirectResponse" {
+			continue
+		}
+		if m := f.ResponseHeaderModifier; m != nil {
+			// What it adds is seen. That it drops a backend's header is not.
+			dropped := slices.Clone(m.Remove)
+			for _, p := range m.Set {
+				dropped = append(dropped, p.Name)
+			}
+			if slices.Sort(dropped); len(dropped) == 0 {
+				continue
+			}
+			f.ResponseHeaderModifier = &filter.HeaderModifier{Remove: dropped}
+		}
+		filters = append(filters, f)
+	}
+	return filters
+}
