@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/proxy"
 )
 
@@ -37,6 +39,24 @@ func TestFilters(t *testing.T) {
 			filters: "{type: ResponseHeaderModifier, responseHeaderModifier: {add: [{name: Got-X-A, value: b}], remove: [got-proto, content-type]}}",
 			request: "GET /p", headers: []string{"X-A: a"},
 			want: "200 GET shop.test /p", wantHeaders: []string{"Got-X-A: a,b", "Got-Proto: ", "Content-Type: "},
+		},
+		{
+			name:    "a second User-Agent",
+			filters: "{type: RequestHeaderModifier, requestHeaderModifier: {add: [{name: User-Agent, value: gateway}]}}",
+			request: "GET /p", headers: []string{"User-Agent: browser"},
+			want: "200 GET shop.test /p", wantHeaders: []string{"Got-User-Agent: browser,gateway"},
+		},
+		{
+			name:    "headers that the server writes",
+			filters: "{type: ResponseHeaderModifier, responseHeaderModifier: {add: [{name: Content-Length, value: '1'}], set: [{name: Transfer-Encoding, value: gzip}], remove: [Date]}}",
+			request: "GET /p",
+			want:    "200 GET shop.test /p", wantHeaders: []string{"Content-Length: 16", "Date: "},
+		},
+		{
+			name:    "custom",
+			filters: "{type: ExtensionRef, extensionRef: {group: example.com, kind: Stamp, name: seen}}",
+			request: "GET /p", headers: []string{"X-Stamp: forged"},
+			want: "200 GET shop.test /p", wantHeaders: []string{"Got-X-Stamp: seen"},
 		},
 		{
 			name:    "rewrite",
@@ -76,6 +96,9 @@ func TestFilters(t *testing.T) {
 		},
 	}
 	r := newRig(t, proxy.Config{})
+	r.options = []route.Option{route.WithFilter(api.GroupKind{Group: "example.com", Kind: "Stamp"}, func(key api.Key, _ api.Object) (filter.Filter, error) {
+		return (&filter.HeaderModifier{Set: []filter.Pair{{Name: "X-Stamp", Value: key.Name}}}).Request(), nil
+	})}
 	r.backend("web", func(w http.ResponseWriter, req *http.Request) {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 		echo(w, req)

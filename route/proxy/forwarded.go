@@ -69,11 +69,13 @@ func (h *trustedHeader) apply(header http.Header) {
 	}
 }
 
-// isForwarding reports whether a backend may believe that a proxy set the
-// header. CGI and its heirs read an underscore as a hyphen.
+// isForwarding reports whether a backend may believe that a proxy set the header.
 func isForwarding(name string) bool {
 	const prefix = "X-Forwarded-"
-	name = strings.ReplaceAll(name, "_", "-")
+	name = hyphenate(name)
 	return strings.EqualFold(name[:min(len(name), len(prefix))], prefix) ||
 		strings.EqualFold(name, "Forwarded") || strings.EqualFold(name, "X-Real-Ip")
 }
+
+// hyphenate returns a header's name as CGI and its heirs read it.
+func hyphenate(name string) string { return strings.ReplaceAll(name, "_", "-") }

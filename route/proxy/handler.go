@@ -7,7 +7,10 @@ import (
 	"log"
 	"net/http"
 	"net/http/httputil"
+	"strings"
 	"time"
+
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
@@ -38,8 +41,9 @@ type exchange struct {
 	request  match.Request // before any filter
 	header   trustedHeader
 	body     *clientBody // nil if there is none
+	trailers []string    // those of the request that are passed on
 	response backendBody
-	pool     *pool              // nil until there is an endpoint
+	pool     *pool              // nil until the first attempt
 	mirrors  []*mirror          // under way
 	tee      *mirrorTee         // feeds their bodies; nil if there are none
 	upgraded io.ReadWriteCloser // the backend's connection, after a 101
@@ -66,15 +70,58 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	switch {
-	case !running:
+	case !running || p.ctx.Err() != nil:
 		x.fail(errShutDown)
 	case x.gateway == nil:
 		x.fail(errNoGateway)
-	case r.Method == http.MethodConnect:
-		x.answer(&filter.Answer{Status: http.StatusNotImplemented, Err: errors.New("CONNECT is not supported")})
 	default:
-		x.Decision = x.gateway.Decide(r.Context(), h.port, &x.request, env)
+		if x.Decision.Answer = screen(r); x.Decision.Answer == nil {
+			x.decide(h.current, env)
+		}
 		x.carryOut()
+	}
+}
+
+// screen returns the answer to a request that the server has let through but no
+// backend could be sent, or else nil.
+func screen(r *http.Request) *filter.Answer {
+	var malformed string
+	switch {
+	case r.Method == http.MethodConnect:
+		return &filter.Answer{Status: http.StatusNotImplemented, Err: errors.New("CONNECT is not supported")}
+	case r.Method != "" && !httpguts.ValidHeaderFieldName(r.Method):
+		malformed = "method"
+	case !httpguts.ValidHostHeader(r.Host):
+		malformed = "host"
+	case strings.ContainsFunc(r.Header.Get("Upgrade"), func(c rune) bool { return c < ' ' || c > '~' }):
+		malformed = "Upgrade header"
+	default:
+		return nil
+	}
+	return &filter.Answer{Status: http.StatusBadRequest, Err: errors.New("malformed " + malformed)}
+}
+
+// decide routes the request and picks its endpoint. A backend's endpoints may go
+// as soon as its table has, so a request that finds none tries the newer table.
+func (x *exchange) decide(current func() *route.Gateway, env route.Env) {
+	for d := &x.Decision; ; {
+		*d = x.gateway.Decide(x.r.Context(), x.Port, &x.request, env)
+		switch {
+		case d.Answer != nil:
+			x.Err = d.Answer.Err // perhaps of an auth server
+		case d.Session.Address != "":
+			x.Endpoint, x.Err = d.Session.Address, nil
+		default:
+			x.Endpoint, x.Err = x.proxy.pick(d.Backend, nil)
+		}
+		if !errors.Is(x.Err, errNoEndpoint) {
+			return
+		}
+		latest := current()
+		if latest == nil || latest == x.gateway {
+			return
+		}
+		x.gateway = latest
 	}
 }
 
@@ -91,7 +138,7 @@ func (x *exchange) carryOut() {
 		BufferPool:     buffers{},
 		ErrorLog:       quiet,
 	}
-	reverse.ServeHTTP(x.w, x.r)
+	reverse.ServeHTTP((*relayWriter)(x), x.r)
 }
 
 func (x *exchange) finish() {
@@ -111,14 +158,14 @@ func (x *exchange) finish() {
 // Authorize carries a question to the auth server that Decide has located.
 func (h *handler) Authorize(ctx context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
 	p := h.proxy
+	if req.Address == "" {
+		return filter.Verdict{}, errNoEndpoint
+	}
 	if req.Protocol == filter.AuthGRPC {
 		if p.config.GRPCAuthorizer == nil {
 			return filter.Verdict{}, errors.New("the proxy has no GRPCAuthorizer")
 		}
 		return p.config.GRPCAuthorizer.Authorize(ctx, req)
-	}
-	if req.Address == "" {
-		return filter.Verdict{}, errNoEndpoint
 	}
 	pool := p.pools.acquire(poolKey{gateway: h.gateway, backend: req.Backend}, req.TLS)
 	defer p.pools.release(pool)

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -58,6 +59,16 @@ func TestAnswers(t *testing.T) {
 	r.post("/dead", "body").want(t, "503")
 	r.get("/empty/..%2Fdead").want(t, "400")
 	r.raw("CONNECT shop.test:80 HTTP/1.1\r\nHost: shop.test\r\n\r\n").want(t, "501")
+	r.raw(upgradeRequest("/empty", "é")).want(t, "400")
+
+	// An HTTP/2 server checks neither of these.
+	for _, req := range []*http.Request{{Method: "GET /x", Host: "shop.test"}, {Method: "GET", Host: "shop.test/x"}} {
+		req.URL = &url.URL{Path: "/empty"}
+		w := httptest.NewRecorder()
+		if r.Handler("default", "edge", 80).ServeHTTP(w, req); w.Code != http.StatusBadRequest {
+			t.Errorf("method %q and host %q gave %d; want 400", req.Method, req.Host, w.Code)
+		}
+	}
 }
 
 func TestHeadersPassUnchanged(t *testing.T) {
@@ -175,11 +186,7 @@ func TestRequestBodies(t *testing.T) {
 	fmt.Fprint(conn, "PUT /web HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n")
 	read(http.ReadResponse(in, nil)).want(t, "100")
 	fmt.Fprint(conn, "hi")
-	got := read(http.ReadResponse(in, nil))
-	if got.text == "100" { // one from the backend, one from the server
-		got = read(http.ReadResponse(in, nil))
-	}
-	got.want(t, "200 PUT a /web hi")
+	read(http.ReadResponse(in, nil)).want(t, "200 PUT a /web hi")
 	fmt.Fprint(conn, "PUT /other HTTP/1.1\r\nHost: a\r\nContent-Length: 2\r\n\r\nhi")
 	read(http.ReadResponse(in, nil)).want(t, "404")
 	fmt.Fprint(conn, "GET /web HTTP/1.1\r\nHost: a\r\n\r\n")
@@ -238,6 +245,7 @@ func TestUpgrade(t *testing.T) {
 	}
 
 	r.raw(upgradeRequest("/other", "websocket")).want(t, "503")
+	r.raw(strings.Replace(upgradeRequest("/websocket", "websocket"), "1.1", "1.0", 1)).want(t, "200 plain")
 	r.raw(upgradeRequest("/h2c", "h2c")).want(t, "200 plain")
 	r.raw(upgradeRequest("/h2c", "websocket, H2C")).want(t, "200 plain")
 }

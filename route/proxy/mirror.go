@@ -81,9 +81,9 @@ func (x *exchange) startMirror(original *http.Request, event Event) error {
 	return nil
 }
 
-func (m *mirror) send(transport http.RoundTripper, out *http.Request) (status int, err error) {
+func (m *mirror) send(pool *pool, out *http.Request) (status int, err error) {
 	defer m.finish()
-	resp, err := transport.RoundTrip(out)
+	resp, err := pool.send(out)
 	if err == nil {
 		status = resp.StatusCode
 		_, err = io.Copy(io.Discard, resp.Body)
@@ -117,16 +117,17 @@ func (m *mirror) originalEnded() {
 	}
 }
 
-// feedMirrors reads a short body that no backend took, so that mirrors get it
-// while the backend is down. The HTTP/1 server would wait for it anyway.
+// mirrorsLackBody reports whether mirrors wait for a body that is short, and that
+// the client sends unasked.
+func (x *exchange) mirrorsLackBody() bool {
+	n := x.r.ContentLength
+	return x.tee != nil && !x.tee.ended.Load() && n > 0 && n <= maxUnreadBody && x.r.Header["Expect"] == nil
+}
+
+// feedMirrors reads the part of the body that the backend has not taken.
 func (x *exchange) feedMirrors() {
-	if x.tee == nil || x.body.started.Load() && !x.body.ended.Load() {
-		return
-	}
-	if n := x.r.ContentLength; n > 0 && n <= maxUnreadBody && x.r.Header["Expect"] == nil {
-		defer x.limitReads(lingerTimeout)()
-		_, _ = io.Copy(io.Discard, x.tee)
-	}
+	defer x.limitReads(lingerTimeout)()
+	x.tee.drain()
 }
 
 // mirrorSlots counts the mirrors in flight by backend, so that one backend that

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 )
 
 var (
@@ -17,7 +18,8 @@ var (
 type mirrorTee struct {
 	src     io.Reader
 	mirrors []*mirror
-	length  int64 // -1 if unknown
+	length  int64       // -1 if unknown
+	ended   atomic.Bool // the mirrors have had all that they will get
 
 	mu   sync.Mutex // keeps the chunks in order
 	read int64
@@ -26,6 +28,22 @@ type mirrorTee struct {
 func (t *mirrorTee) Read(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.readLocked(p)
+}
+
+// drain passes the rest of the body to the mirrors alone. It keeps the lock, so
+// that the backend's copy is cut short and has no hole.
+func (t *mirrorTee) drain() {
+	buf := buffers{}.Get()
+	defer buffers{}.Put(buf)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for !t.ended.Load() {
+		_, _ = t.readLocked(buf)
+	}
+}
+
+func (t *mirrorTee) readLocked(p []byte) (int, error) {
 	n, err := t.src.Read(p)
 	end := err
 	if t.read += int64(n); t.read == t.length {
@@ -34,6 +52,7 @@ func (t *mirrorTee) Read(p []byte) (int, error) {
 	for _, m := range t.mirrors {
 		m.body.write(p[:n], end)
 	}
+	t.ended.Store(end != nil)
 	return n, err
 }
 

@@ -1,6 +1,7 @@
 package proxy_test
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"net"
@@ -130,5 +131,23 @@ func TestMirrorIsGivenUp(t *testing.T) {
 		if err := r.event(isMirror).Err; !strings.Contains(fmt.Sprint(err), reason) {
 			t.Errorf("the mirror ended with %v; want %q", err, reason)
 		}
+	}
+}
+
+func TestMirrorGetsTheBodyThatTheBackendIgnores(t *testing.T) {
+	r := newRig(t, proxy.Config{})
+	record, seen := recorder()
+	r.backend("copy", record)
+	r.service("hasty", "", serveRaw(t, "HTTP/1.1 202 OK\r\nContent-Length: 0\r\n\r\n"))
+	r.loadRules("{filters: [" + mirrorTo("copy", "") + "], " + to("hasty") + "}")
+	eventually(t, "the body follows the response soon enough", func() bool {
+		conn := dial(t, "tcp", r.addr("tcp", 80))
+		fmt.Fprint(conn, "PUT / HTTP/1.1\r\nHost: a\r\nContent-Length: 4\r\n\r\n")
+		read(http.ReadResponse(bufio.NewReader(conn), nil)).want(t, "202")
+		fmt.Fprint(conn, "late")
+		return r.event(isMirror).Err == nil
+	})
+	if got := receive(t, seen); got != "PUT a / [] late" {
+		t.Errorf("the mirror got %q", got)
 	}
 }

@@ -3,8 +3,6 @@ package proxy
 import (
 	"context"
 	"crypto/tls"
-	"errors"
-	"io"
 	"net"
 	"net/http"
 	"sync"
@@ -28,12 +26,12 @@ type dialFunc = func(ctx context.Context, network, address string) (net.Conn, er
 // own. When its configuration changes, that pool is replaced, and the old one
 // closes as soon as its last request ends.
 type pools struct {
+	ctx  context.Context // closes every connection
 	dial dialFunc
 	idle time.Duration
 
-	mu     sync.Mutex
-	byKey  map[poolKey]*pool
-	closed bool
+	mu    sync.Mutex
+	byKey map[poolKey]*pool
 }
 
 // A poolKey has only http2 set for plain text, which all backends share.
@@ -43,19 +41,17 @@ type poolKey struct {
 	backend target.BackendRef
 }
 
-// A pool is an http.Transport that knows its connections. Closing the idle ones
-// is not enough, since an HTTP/2 stream can outlast its request by a moment.
+// A pool is an http.Transport that can close all its connections. Closing the
+// idle ones is not enough, since an HTTP/2 stream can outlast its request by a moment.
 type pool struct {
 	http.Transport
-	tls *tls.Config
+	tls   *tls.Config
+	close context.CancelFunc
 
 	// Guarded by pools.mu.
 	users    int
 	lastUsed time.Time
 	retired  bool
-
-	mu    sync.Mutex
-	conns map[*pooledConn]struct{} // nil once closed
 }
 
 // acquire returns the pool for key and config, to be released after use.
@@ -71,9 +67,7 @@ func (ps *pools) acquire(key poolKey, config *tls.Config) *pool {
 			p.retire()
 		}
 		p = ps.newPool(key.http2, config)
-		if p.retired = ps.closed; !p.retired {
-			ps.byKey[key] = p
-		}
+		ps.byKey[key] = p
 	}
 	p.users++
 	return p
@@ -101,22 +95,13 @@ func (ps *pools) sweep() {
 	}
 }
 
-func (ps *pools) close() {
-	ps.mu.Lock()
-	defer ps.mu.Unlock()
-	ps.closed = true
-	for _, p := range ps.byKey {
-		p.retire()
-	}
-	clear(ps.byKey)
-}
-
 func (ps *pools) newPool(http2 bool, config *tls.Config) *pool {
 	protocols := new(http.Protocols)
 	protocols.SetHTTP1(!http2)
 	protocols.SetHTTP2(http2 && config != nil)
 	protocols.SetUnencryptedHTTP2(http2 && config == nil)
-	p := &pool{tls: config, conns: make(map[*pooledConn]struct{})}
+	ctx, cancel := context.WithCancel(ps.ctx)
+	p := &pool{tls: config, close: cancel}
 	p.Transport = http.Transport{
 		Protocols:             protocols,
 		TLSClientConfig:       config.Clone(),
@@ -126,63 +111,32 @@ func (ps *pools) newPool(http2 bool, config *tls.Config) *pool {
 		IdleConnTimeout:       ps.idle,
 		ExpectContinueTimeout: time.Second,
 		DisableCompression:    true,
-		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			conn, err := ps.dial(ctx, network, address)
+		DialContext: func(dialing context.Context, network, address string) (net.Conn, error) {
+			conn, err := ps.dial(dialing, network, address)
 			if err != nil {
 				return nil, err
 			}
-			return p.track(conn)
+			return newPooledConn(ctx, conn), nil
 		},
 	}
+	if !http2 {
+		p.Proxy = refuseResend
+	}
+	context.AfterFunc(ctx, p.CloseIdleConnections) // also stops dials that nobody waits for
 	return p
+}
+
+// send makes one attempt at a request.
+func (p *pool) send(out *http.Request) (*http.Response, error) {
+	if p.Proxy != nil {
+		out = deliverOnce(out)
+	}
+	return p.RoundTrip(out)
 }
 
 // retire closes p, or leaves that to its last user. The caller holds pools.mu.
 func (p *pool) retire() {
-	p.retired = true
-	if p.users > 0 {
-		return
+	if p.retired = true; p.users == 0 {
+		p.close()
 	}
-	p.mu.Lock()
-	conns := p.conns
-	p.conns = nil
-	p.mu.Unlock()
-	for c := range conns {
-		c.Conn.Close()
-	}
-	p.CloseIdleConnections() // also stops dials that nobody waits for
-}
-
-func (p *pool) track(conn net.Conn) (net.Conn, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.conns == nil {
-		conn.Close()
-		return nil, net.ErrClosed
-	}
-	c := &pooledConn{conn, p}
-	p.conns[c] = struct{}{}
-	return c, nil
-}
-
-type pooledConn struct {
-	net.Conn
-	pool *pool
-}
-
-func (c *pooledConn) Close() error {
-	c.pool.mu.Lock()
-	delete(c.pool.conns, c)
-	c.pool.mu.Unlock()
-	return c.Conn.Close()
-}
-
-func (c *pooledConn) CloseWrite() error { return closeWrite(c.Conn) }
-
-// closeWrite tells conn's peer that no more data follows, if conn can do that.
-func closeWrite(conn io.Writer) error {
-	if half, ok := conn.(interface{ CloseWrite() error }); ok {
-		return half.CloseWrite()
-	}
-	return errors.ErrUnsupported
 }

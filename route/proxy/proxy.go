@@ -45,7 +45,7 @@ type Proxy struct {
 func New(config Config) *Proxy {
 	p := &Proxy{config: config.withDefaults(), activity: newActivity(), ports: make(map[socket]*port)}
 	p.ctx, p.abort = context.WithCancelCause(context.Background())
-	p.pools = pools{dial: p.dial, idle: p.config.IdleTimeout, byKey: make(map[poolKey]*pool)}
+	p.pools = pools{ctx: p.ctx, dial: p.dial, idle: p.config.IdleTimeout, byKey: make(map[poolKey]*pool)}
 	return p
 }
 
@@ -97,7 +97,6 @@ func (p *Proxy) Shutdown(ctx context.Context) error {
 	p.ports = nil
 	p.mu.Unlock()
 
-	defer p.pools.close()
 	defer p.abort(errShutDown)
 	ended := p.activity.drain()
 	select {
@@ -113,6 +112,9 @@ func (p *Proxy) Shutdown(ctx context.Context) error {
 }
 
 func (p *Proxy) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	if p.ctx.Err() != nil {
+		return nil, errShutDown
+	}
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	return p.config.Dial(ctx, network, address)

@@ -17,13 +17,16 @@ import (
 // query, so a client cannot undo a filter and the query keeps its bytes.
 func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 	out, d := pr.Out, &x.Decision
-	if escapesRouting(out.Header.Get("Upgrade")) {
+	if escapesRouting(out.Header.Get("Upgrade")) || !x.r.ProtoAtLeast(1, 1) {
 		dropUpgrade(out.Header)
 	}
 	x.header.apply(out.Header)
 	d.RequestEdits.Apply(out.Header)
+	if agents := out.Header["User-Agent"]; len(agents) > 1 { // net/http would send only the first
+		out.Header.Set("User-Agent", strings.Join(agents, ","))
+	}
 	out.Host = d.Request.Host
-	out.Trailer = nil // no filter or auth server has seen them
+	x.trailers, out.Trailer = passingTrailers(out.Trailer, d.RequestEdits), nil
 	*out.URL = url.URL{RawQuery: escape(d.Request.Query, endsTarget), ForceQuery: out.URL.ForceQuery}
 	setPath(out.URL, d.Request.Path)
 }
@@ -32,16 +35,11 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 	p, d := x.proxy, &x.Decision
 	x.startMirrors(out)
-
-	endpoint := d.Session.Address
-	if endpoint == "" {
-		var err error
-		if endpoint, err = p.pick(d.Backend, nil); err != nil {
-			return nil, err
-		}
+	if x.Err != nil { // there is no endpoint
+		return nil, x.Err
 	}
 	x.pool = x.poolFor(out, d.Backend, d.TLS)
-	aim(out, endpoint, d.TLS)
+	aim(out, x.Endpoint, d.TLS)
 
 	t := retry.Transport{
 		Base:            (*attempter)(x),
@@ -65,7 +63,10 @@ type attempter exchange
 func (x *attempter) RoundTrip(out *http.Request) (*http.Response, error) {
 	x.Endpoint = out.URL.Host
 	x.Attempts++
-	return x.pool.RoundTrip(out)
+	if x.trailers != nil && out.Body != nil {
+		out = withTrailers(out, x.Request, x.trailers)
+	}
+	return x.pool.send(out)
 }
 
 // poolFor acquires the pool that can carry out to b.

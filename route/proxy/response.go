@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/routekit/routekit/filter"
@@ -19,19 +21,25 @@ func (x *exchange) modifyResponse(resp *http.Response) error {
 	if resp.StatusCode == http.StatusSwitchingProtocols {
 		return x.takeUpgrade(resp)
 	}
+	if resp.StatusCode < http.StatusOK {
+		return fmt.Errorf("the backend sent status %d", resp.StatusCode)
+	}
 	x.Status = resp.StatusCode
 	x.response = backendBody{resp.Body, x, resp}
 	resp.Body = &x.response
 	x.editResponse(resp.Header)
+	if len(resp.Trailer) > 0 && x.r.ProtoMajor == 1 {
+		delete(resp.Header, "Content-Length") // only chunks can be followed by trailers
+	}
 	x.respondEarly(resp.Header)
-	noSniffing(x.w.Header())
+	x.suppressDefaults()
 	return nil
 }
 
 // editResponse adds the filters' edits and the session to a backend's headers.
 func (x *exchange) editResponse(h http.Header) {
 	d := &x.Decision
-	d.ResponseEdits.Apply(h)
+	x.applyEdits(h)
 	if d.SessionScope == nil {
 		return
 	}
@@ -51,10 +59,25 @@ func (x *exchange) editResponse(h http.Header) {
 	}
 }
 
-// noSniffing keeps net/http from guessing a Content-Type that nobody sent.
-func noSniffing(h http.Header) {
-	if _, ok := h["Content-Type"]; !ok {
-		h["Content-Type"] = nil
+// applyEdits makes the filters' edits, except to where the response ends.
+func (x *exchange) applyEdits(h http.Header) {
+	edits := x.Decision.ResponseEdits
+	for i, e := range edits {
+		if e.Op == filter.Remove || e.Name != "Content-Length" && e.Name != "Transfer-Encoding" {
+			edits[i : i+1].Apply(h)
+		}
+	}
+}
+
+// suppressDefaults keeps net/http from guessing a Content-Type that nobody sent,
+// and from adding a Date that a filter removed.
+func (x *exchange) suppressDefaults() {
+	h := x.w.Header()
+	if h["Content-Type"] == nil {
+		h["Content-Type"] = nil // present, but without a line
+	}
+	if h["Date"] == nil && slices.ContainsFunc(x.Decision.ResponseEdits, func(e filter.Edit) bool { return e.Name == "Date" }) {
+		h["Date"] = nil
 	}
 }
 
@@ -68,7 +91,6 @@ type backendBody struct {
 func (b *backendBody) Read(p []byte) (int, error) {
 	x := b.x
 	n, err := b.ReadCloser.Read(p)
-	x.Sent += int64(n)
 	switch {
 	case err == nil:
 	case err == io.EOF:
@@ -84,12 +106,26 @@ func (b *backendBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
+func (b *backendBody) Close() error {
+	err := b.ReadCloser.Close()
+	// The backend may have answered without waiting for the body.
+	if x := b.x; x.mirrorsLackBody() {
+		if !x.request.IsGRPC() { // there a flush would part the status from the end of the stream
+			_ = http.NewResponseController(x.w).Flush()
+		}
+		x.feedMirrors()
+	}
+	return err
+}
+
 func (x *exchange) handleError(_ http.ResponseWriter, _ *http.Request, err error) {
 	if x.upgraded != nil {
 		x.Err = x.relayUpgrade()
 		return
 	}
-	x.feedMirrors()
+	if x.mirrorsLackBody() && !x.body.started.Load() { // the HTTP/1 server would wait for it anyway
+		x.feedMirrors()
+	}
 	x.fail(err)
 }
 
@@ -117,13 +153,13 @@ func (x *exchange) answer(a *filter.Answer) {
 	x.Status, x.Err = a.Status, a.Err
 	h := x.w.Header()
 	maps.Copy(h, a.Header.Clone())
-	x.Decision.ResponseEdits.Apply(h)
+	x.applyEdits(h)
 	x.respondEarly(h)
+	x.suppressDefaults()
 	if x.request.IsGRPC() {
 		x.answerGRPC(a)
 		return
 	}
-	noSniffing(h)
 	delete(h, "Content-Length")
 	if a.Body != "" {
 		h.Set("Content-Length", strconv.Itoa(len(a.Body)))

@@ -173,3 +173,17 @@ func TestShutdownClosesIdleConnections(t *testing.T) {
 	}
 	wantUsage(t, "after shutdown", goroutines, files)
 }
+
+func TestShutdownCutsOffAHandler(t *testing.T) {
+	slow, arrived, _ := gate()
+	r := newRig(t, proxy.Config{})
+	r.backend("web", slow)
+	r.loadRules("{retry: {attempts: 3}, " + to("web") + "}")
+	own := serveHTTP(t, r.Handler("default", "edge", 80).ServeHTTP)
+	replies := make(chan reply)
+	go func() { replies <- read(http.Get("http://" + own)) }()
+	receive(t, arrived)
+	r.stop()
+	receive(t, replies).want(t, "503")
+	http.DefaultClient.CloseIdleConnections()
+}

@@ -47,8 +47,9 @@ func (s *site) serve(conn net.Conn) {
 // A stream is a TCP or TLS connection on its way to a backend, or to the web server.
 type stream struct {
 	Event
-	site   *site
-	client net.Conn
+	site    *site
+	gateway *route.Gateway // that decided
+	client  net.Conn
 }
 
 // route decides where the connection goes, and terminates TLS if need be.
@@ -61,19 +62,34 @@ func (c *stream) route() (isWeb bool, err error) {
 			return false, err
 		}
 	}
-	g := c.site.current.Load()
-	if l := g.Listener(c.Port, c.Conn.SNI); c.Conn.Protocol == "TLS" && l != nil && l.Protocol == "HTTPS" {
+	c.gateway = c.site.current.Load()
+	if l := c.gateway.Listener(c.Port, c.Conn.SNI); c.Conn.Protocol == "TLS" && l != nil && l.Protocol == "HTTPS" {
 		c.Decision.Listener = l
 		return true, c.terminate()
 	}
-	c.Decision = g.DecideConn(c.Port, &c.Conn, route.Env{Rand: p.config.Rand})
-	if err := refusal(&c.Decision); err != nil {
+	if err := c.decide(); err != nil {
 		return false, err
 	}
 	if l := c.Decision.Listener; l.Protocol == "TLS" && !l.Passthrough {
 		return false, c.terminate()
 	}
 	return false, nil
+}
+
+func (c *stream) decide() error {
+	c.Decision = c.gateway.DecideConn(c.Port, &c.Conn, route.Env{Rand: c.site.proxy.config.Rand})
+	return refusal(&c.Decision)
+}
+
+// decideAgain moves to a newer table, if there is one that suits the connection
+// as it is by now.
+func (c *stream) decideAgain() bool {
+	latest, passthrough := c.site.current.Load(), c.Decision.Listener.Passthrough
+	if latest == c.gateway {
+		return false
+	}
+	c.gateway = latest
+	return c.decide() == nil && c.Decision.Listener.Passthrough == passthrough
 }
 
 func (c *stream) terminate() error {
@@ -87,6 +103,9 @@ func (c *stream) terminate() error {
 
 func (c *stream) forward() error {
 	backend, err := c.connect()
+	for errors.Is(err, errNoEndpoint) && c.decideAgain() { // they may have gone with their table
+		backend, err = c.connect()
+	}
 	if err != nil {
 		return err
 	}

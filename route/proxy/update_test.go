@@ -163,3 +163,26 @@ func TestListenErrors(t *testing.T) {
 	}
 	_ = update(0, "proxy: shut down", older)
 }
+
+// Rand is called between finding the table and finding the endpoint. There the
+// table moves on to another Service, and the old one's endpoints go.
+func TestEndpointsMayGoWithTheirTable(t *testing.T) {
+	both := func(name string) string {
+		return fmt.Sprintf("{backendRefs: [{name: %[1]s, port: 80}, {name: %[1]s, port: 80}]}", name)
+	}
+	for kind, listener := range map[string]string{"HTTPRoute": httpListener, "TCPRoute": tcpListener} {
+		var move func()
+		r := newRig(t, proxy.Config{Rand: func(int) int { move(); return 0 }})
+		r.backend("old", say("old"))
+		r.backend("new", say("new"))
+		next := r.compile(gateway(listener), onEdge(kind, both("new")))
+		move = sync.OnceFunc(func() {
+			if err := r.Update(next); err != nil {
+				t.Error(err)
+			}
+			r.state.Endpoints.Delete("default", "old0")
+		})
+		r.load(gateway(listener), onEdge(kind, both("old")))
+		r.get("/").want(t, "200 new")
+	}
+}

@@ -1,0 +1,59 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"sync/atomic"
+)
+
+// A pooledConn is a connection to a backend that ends with its pool, and knows
+// how much of what it sent has arrived.
+type pooledConn struct {
+	net.Conn
+	release func() bool
+
+	written atomic.Int64
+	lost    atomic.Int64 // of written, when the connection was closed
+	reset   atomic.Bool
+}
+
+func newPooledConn(pool context.Context, conn net.Conn) *pooledConn {
+	return &pooledConn{Conn: conn, release: context.AfterFunc(pool, func() { conn.Close() })}
+}
+
+func (c *pooledConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if err != nil && err != io.EOF {
+		c.reset.Store(true)
+	}
+	return n, err
+}
+
+func (c *pooledConn) Write(p []byte) (int, error) {
+	n, err := c.Conn.Write(p)
+	c.written.Add(int64(n))
+	return n, err
+}
+
+func (c *pooledConn) Close() error {
+	// A backend's orderly close acknowledges all that it read. A reset does not.
+	if c.release() && !c.reset.Load() {
+		c.lost.Store(unacknowledged(c.Conn))
+	}
+	return c.Conn.Close()
+}
+
+func (c *pooledConn) CloseWrite() error { return closeWrite(c.Conn) }
+
+// arrived returns how many bytes the backend may have read.
+func (c *pooledConn) arrived() int64 { return c.written.Load() - c.lost.Load() }
+
+// closeWrite tells conn's peer that no more data follows, if conn can do that.
+func closeWrite(conn io.Writer) error {
+	if half, ok := conn.(interface{ CloseWrite() error }); ok {
+		return half.CloseWrite()
+	}
+	return errors.ErrUnsupported
+}

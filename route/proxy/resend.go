@@ -1,0 +1,62 @@
+package proxy
+
+// When an HTTP/1 connection that it has used before breaks, net/http sends an
+// idempotent request again, on one idle connection after another. That hides a
+// backend which closed an idle connection just as we took it. But it also
+// repeats a request that made the backend fail, without a retry policy or
+// budget. So a request is only let through again if it never arrived.
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+)
+
+var errBroken = errors.New("the connection to the backend broke after the request was sent")
+
+// A delivery is the context of one attempt, and knows where that was written.
+type delivery struct {
+	context.Context
+	trace httptrace.ClientTrace
+	conn  *pooledConn // nil until there is one
+	start int64       // how much had been written to conn before
+}
+
+type deliveryKey struct{}
+
+// deliverOnce returns a copy of out that [refuseResend] guards.
+func deliverOnce(out *http.Request) *http.Request {
+	d := new(delivery)
+	d.trace.GotConn = d.gotConn
+	d.Context = httptrace.WithClientTrace(out.Context(), &d.trace)
+	return out.WithContext(d)
+}
+
+func (d *delivery) Value(key any) any {
+	if key == (deliveryKey{}) {
+		return d
+	}
+	return d.Context.Value(key)
+}
+
+func (d *delivery) gotConn(info httptrace.GotConnInfo) {
+	conn := info.Conn
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	if d.conn, _ = conn.(*pooledConn); d.conn != nil {
+		d.start = d.conn.written.Load()
+	}
+}
+
+// refuseResend is an [http.Transport.Proxy] function, since that is the one hook
+// that runs before each send and can prevent it.
+func refuseResend(out *http.Request) (*url.URL, error) {
+	if d, ok := out.Context().Value(deliveryKey{}).(*delivery); ok && d.conn != nil && d.conn.arrived() > d.start {
+		return nil, errBroken
+	}
+	return nil, nil
+}
