@@ -13,6 +13,7 @@ import (
 	"github.com/routekit/routekit/route"
 )
 
+// maxFileBytes limits a test file, which is held as one tree.
 const maxFileBytes = 16 << 20
 
 // A File is a test file: manifests, and tests of what they do.
@@ -50,7 +51,16 @@ const (
 // ReadFile reads a test file and the manifests that it names. If the file can
 // be read but is wrong, the error is an api.Problems with the line of each fault.
 // Whether the manifests are valid is for a driver to say.
+//
+// The name "-" is standard input, whose paths start at the working directory.
 func ReadFile(name string) (*File, error) {
+	if name == "-" {
+		data, err := bundle.ReadAll(os.Stdin, "<stdin>", maxFileBytes)
+		if err != nil {
+			return nil, err
+		}
+		return parseFile("<stdin>", data)
+	}
 	data, err := bundle.ReadFile(name, maxFileBytes)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,10 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
+// maxDocumentBytes is the loader's default limit on a document. A test file is
+// one document, so the objects of a larger one are read from Manifests.
+const maxDocumentBytes = 4 << 20
+
 // A Load replaces all that a [Driver] has loaded.
 type Load struct {
 	Manifests string `json:"manifests"` // YAML documents
@@ -27,7 +31,7 @@ type Load struct {
 func (l *Load) Objects(loader route.Loader) ([]api.Object, error) {
 	o := l.origin
 	switch {
-	case o == nil || o.text.String() != l.Manifests:
+	case o == nil || o.text.String() != l.Manifests || len(o.inline) > maxDocumentBytes:
 		return loader.Parse("manifests", []byte(l.Manifests))
 	case o.inline == nil && o.held == nil:
 		return loader.Load(o.paths...)

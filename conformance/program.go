@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/routekit/routekit/conformance/internal/child"
+	"github.com/routekit/routekit/conformance/internal/lines"
 )
 
 // maxBreakdowns is how often in a row a Program may die or write junk.
@@ -34,17 +35,17 @@ type Program struct {
 	givenUp    string
 }
 
-var errTimeout = errors.New("no reply")
+var errTimeout = errors.New("timed out")
 
 // Ask implements [Driver].
 func (p *Program) Ask(ctx context.Context, q Query) Reply {
 	if p.givenUp != "" {
-		return errorReply("not run, because the driver %s", p.givenUp)
+		return errorReply("the driver %s, and is not asked again", p.givenUp)
 	}
 	p.load = cmp.Or(q.Load, p.load)
 	reply, err := p.ask(ctx, q)
 	if err != nil {
-		return errorReply("the driver failed: %v", p.breakDown(err))
+		return errorReply("the driver %v", p.breakDown(err))
 	}
 	if q.Load == nil {
 		p.breakdowns = 0
@@ -52,14 +53,15 @@ func (p *Program) Ask(ctx context.Context, q Query) Reply {
 	return reply
 }
 
+// ask returns errors that read on from "the driver".
 func (p *Program) ask(ctx context.Context, q Query) (reply Reply, err error) {
 	if p.process == nil {
 		if p.process, err = child.Start(p.Args, p.Stderr); err != nil {
-			return reply, err
+			return reply, fmt.Errorf("did not start: %w", err)
 		}
 		if q.Load == nil && p.load != nil {
 			if reply, err = p.exchange(ctx, Query{Load: p.load}); err != nil || reply.Error != "" {
-				return reply, cmp.Or(err, errors.New(reply.Error))
+				return reply, cmp.Or(err, fmt.Errorf("could not load again after a restart: %s", reply.Error))
 			}
 		}
 	}
@@ -69,21 +71,25 @@ func (p *Program) ask(ctx context.Context, q Query) (reply Reply, err error) {
 func (p *Program) exchange(ctx context.Context, q Query) (reply Reply, err error) {
 	timeout := cmp.Or(p.Timeout, 10*time.Second)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout,
-		fmt.Errorf("%w before the timeout of %v; does it end each reply with a newline, and flush it?", errTimeout, timeout))
+		fmt.Errorf("%w: no reply within the timeout of %v; does it end each reply with a newline, and flush it?", errTimeout, timeout))
 	defer cancel()
-	sent, err := json.Marshal(q)
-	if err != nil {
-		return reply, err
-	}
+	sent, _ := json.Marshal(q) // it holds strings, integers and truth values
 	line, err := p.process.Exchange(ctx, sent)
-	if err != nil {
+	switch {
+	case errors.Is(err, lines.ErrTooLong):
+		return reply, fmt.Errorf("wrote too much: %w", err)
+	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return reply, fmt.Errorf("was stopped: %w", err)
+	case err != nil:
 		return reply, err
+	case bytes.Equal(line, sent):
+		return reply, errors.New("repeated the query instead of answering it")
 	}
-	if bytes.Equal(line, sent) {
-		return reply, errors.New("it repeated the query instead of answering it")
+	if !isJSONObject(line) {
+		return reply, fmt.Errorf("wrote %.200q, which is not a JSON object; logs belong on standard error", line)
 	}
 	if err := json.Unmarshal(line, &reply); err != nil {
-		return reply, fmt.Errorf("it wrote %.200q, which is not a JSON reply (%w); logs belong on standard error", line, err)
+		return reply, fmt.Errorf("wrote %.200q, which is not a JSON reply: %w", line, err)
 	}
 	return reply, nil
 }
@@ -102,7 +108,7 @@ func (p *Program) breakDown(err error) error {
 	p.process = nil
 	if errors.Is(err, io.EOF) {
 		exit, _ := process.Close() // its output has ended, so it has no more to say
-		err = fmt.Errorf("it ended without a reply (%s)", exit)
+		err = fmt.Errorf("ended without a reply (%s)", exit)
 	} else {
 		process.Kill()
 	}
@@ -121,7 +127,7 @@ func (p *Program) Close() error {
 	_, err := p.process.Close()
 	p.process = nil
 	if err != nil {
-		return fmt.Errorf("the driver failed: %w", err)
+		return fmt.Errorf("the driver %w", err)
 	}
 	return nil
 }

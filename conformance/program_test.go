@@ -28,10 +28,10 @@ func TestProgramFailures(t *testing.T) {
 	for _, tt := range []struct{ name, script, want string }{
 		{"dies", "echo out of memory >&2; exit 3", "ended without a reply (exit status 3)\nits standard error ends with:\nout of memory"},
 		{"is killed", "kill -9 $$", "signal: killed"},
-		{"prints a log", "read -r q; echo starting; cat >/dev/null", `it wrote "starting", which is not a JSON reply`},
-		{"prints null", "read -r q; echo null", "must be a JSON object"},
+		{"prints a log", "read -r q; echo starting; cat >/dev/null", `the driver wrote "starting", which is not a JSON object`},
+		{"prints null", "read -r q; echo null", "not a JSON object"},
 		{"prints half a reply", `read -r q; printf '{"status":'`, "not a JSON reply"},
-		{"prints a wrong type", `read -r q; echo '{"status":"404"}'`, "not a JSON reply"},
+		{"prints a wrong type", `read -r q; echo '{"status":"404"}'`, "not a JSON reply: status: want a whole number, got string"},
 		{"echoes", "cat", "repeated the query"},
 		{"never ends its line", "read -r q; cat /dev/zero", "longer than 64 MiB"},
 		{"floods standard error", "head -c 1000000 /dev/zero >&2; echo the end >&2", "the end"},
@@ -57,7 +57,7 @@ func TestProgramThatHangsIsGivenUp(t *testing.T) {
 	p := shell(t, "sleep 600")
 	p.Timeout = 50 * time.Millisecond
 	overPipeBuffer := Query{Load: &Load{Manifests: strings.Repeat("#", 1<<20)}}
-	for _, want := range []string{"no reply before the timeout of 50ms", "timed out earlier"} {
+	for _, want := range []string{"the driver timed out: no reply within the timeout of 50ms", "timed out earlier"} {
 		if got := p.Ask(t.Context(), overPipeBuffer).Error; !strings.Contains(got, want) {
 			t.Errorf("got error %q, want %q", got, want)
 		}

@@ -117,7 +117,8 @@ func (h Headers) MarshalJSON() ([]byte, error) {
 	return json.Marshal(short)
 }
 
-// UnmarshalJSON implements [json.Unmarshaler].
+// UnmarshalJSON implements [json.Unmarshaler]. As in a test file, a number or a
+// truth value stands for its text.
 func (h *Headers) UnmarshalJSON(data []byte) error {
 	var raw map[string]json.RawMessage
 	if json.Unmarshal(data, &raw) != nil {
@@ -125,14 +126,16 @@ func (h *Headers) UnmarshalJSON(data []byte) error {
 	}
 	*h = make(Headers, len(raw))
 	for name, value := range raw {
-		var lines []string
+		var lines []scalar
 		if json.Unmarshal(value, &lines) != nil {
-			lines = make([]string, 1)
+			lines = make([]scalar, 1)
 			if json.Unmarshal(value, &lines[0]) != nil {
 				return fmt.Errorf("header %q must be a string or a list of strings", name)
 			}
 		}
-		(*h)[name] = lines
+		for _, line := range lines {
+			(*h)[name] = append((*h)[name], string(line))
+		}
 	}
 	return nil
 }

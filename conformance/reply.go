@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -52,7 +51,7 @@ func (r *Reply) UnmarshalJSON(data []byte) error {
 	}
 	*r = Reply{}
 	if err := json.Unmarshal(data, (*replyFields)(r)); err != nil {
-		return err
+		return inJSONTerms(err)
 	}
 	// "status" is an object's status, or else an outcome's status code.
 	if isJSONObject(r.Status) {
@@ -61,16 +60,12 @@ func (r *Reply) UnmarshalJSON(data []byte) error {
 	r.Status = nil
 	var outcome route.Outcome
 	if err := json.Unmarshal(data, &outcome); err != nil {
-		return err
+		return inJSONTerms(err)
 	}
 	if !reflect.ValueOf(outcome).IsZero() {
 		r.Outcome = &outcome
 	}
 	return nil
-}
-
-func isJSONObject(data []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(data), []byte("{"))
 }
 
 func errorReply(format string, args ...any) Reply {

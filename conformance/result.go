@@ -132,6 +132,10 @@ func (r *runner) selector(t *Test) expect.Selector {
 			r.parentRefs[object.Key()] = inspect.ParentRefs(object)
 		}
 	}
-	sel.Namespace, sel.ParentRefs = key.Namespace, r.parentRefs[key]
+	sel.Namespace = key.Namespace
+	if _, found := r.parentRefs[key]; !found { // the driver may have another default namespace
+		key.Namespace = "default"
+	}
+	sel.ParentRefs = r.parentRefs[key]
 	return sel
 }

@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -67,7 +66,7 @@ func (d *Routekit) request(r *Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	gateway, err := inspect.Gateway(d.table, r.Gateway, func(g *route.Gateway) bool { return g.Match(port, &req) != nil })
+	gateway, err := inspect.Gateway(d.table, r.Gateway, func(g *route.Gateway) *route.Rule { return g.Match(port, &req) })
 	if err != nil {
 		return Reply{}, err
 	}
@@ -80,7 +79,7 @@ func (d *Routekit) connection(c *Connection) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	gateway, err := inspect.Gateway(d.table, c.Gateway, func(g *route.Gateway) bool { return g.MatchConn(c.Port, &conn) != nil })
+	gateway, err := inspect.Gateway(d.table, c.Gateway, func(g *route.Gateway) *route.Rule { return g.MatchConn(c.Port, &conn) })
 	if err != nil {
 		return Reply{}, err
 	}
@@ -92,7 +91,7 @@ func (d *Routekit) status(name string) (Reply, error) {
 	if status == nil {
 		return Reply{}, fmt.Errorf("%s is not among the manifests, or has no status", name)
 	}
-	data, err := json.Marshal(status)
+	data, err := asStored(status)
 	return Reply{Status: data}, err
 }
 

@@ -46,6 +46,19 @@ func TestLoadErrorsKeepTheirLines(t *testing.T) {
 	}
 }
 
+// The loader's limit on a document applies to each inline object, as it does
+// for a driver in another process.
+func TestLargeTestFile(t *testing.T) {
+	padding := "# " + strings.Repeat("x", maxDocumentBytes) + "\n"
+	if got := verdict(t, padding+oneTest+"objects:\n"+inline(loneRoute), new(Routekit)); got != "pass" {
+		t.Errorf("got %.200q, want a pass", got)
+	}
+	dir := writeFiles(t, map[string]string{"f": strings.Repeat("#", maxFileBytes+1)})
+	if _, err := ReadFile(filepath.Join(dir, "f")); err == nil || !strings.Contains(err.Error(), "over the limit") {
+		t.Errorf("got %v, want an error that names the limit", err)
+	}
+}
+
 func TestObjectsFollowsChangedManifests(t *testing.T) {
 	f, err := parseFile("f", []byte(oneTest+"objects:\n"+inline(loneRoute)))
 	if err != nil {
@@ -66,11 +79,16 @@ func TestObjectsFollowsChangedManifests(t *testing.T) {
 
 func TestParentIndexesParentRefs(t *testing.T) {
 	objects := "objects:\n" + inline(strings.Replace(loneRoute, "[{name: edge}]", "[{name: foreign}, {name: edge}]", 1))
-	d := replying(t, "{}", `{"status":{"parents":[{"parentRef":{"name":"edge","namespace":"default"},"conditions":[{"type":"Accepted","status":"True"}]}]}}`)
+	const status = `{"status":{"parents":[{"parentRef":{"name":"edge","namespace":"default"},"conditions":[{"type":"Accepted","status":"True"}]}]}}`
+	d := replying(t, "{}", status)
 	for parent, want := range map[string]string{"0": "conditions.Accepted: got none, want True", "1": "pass"} {
 		file := objects + "tests: [{object: HTTPRoute/default/shop, parent: " + parent + ", expect: {conditions: {Accepted: True}}}]"
 		if got := verdict(t, file, d); got != want {
 			t.Errorf("parent %s: got %q, want %q", parent, got, want)
+		}
+		file = strings.Replace(file, "HTTPRoute/default", "HTTPRoute/team", 1)
+		if got := verdict(t, file, replying(t, "{}", strings.Replace(status, "default", "team", 1))); got != want {
+			t.Errorf("parent %s, with another default namespace: got %q, want %q", parent, got, want)
 		}
 	}
 }
@@ -89,6 +107,7 @@ func TestGatewayIsChosenWhenNoneIsNamed(t *testing.T) {
 		{"two written", gateway("a") + gateway("b") + routeOn("b", "x.test"), several},
 		{"one assumed has a rule", routeOn("a", "y.test") + routeOn("b", "x.test"), "default/b:80"},
 		{"two assumed have a rule", routeOn("a", "x.test") + routeOn("b", "x.test"), several},
+		{"two assumed have the same rule", strings.Replace(routeOn("a", "x.test"), "{name: a}]", "{name: a}, {name: b}]", 1), "default/a:80"},
 		{"no assumed has a rule", routeOn("a", "y.test") + routeOn("b", "y.test"), ""},
 	} {
 		d := new(Routekit)

@@ -1,8 +1,11 @@
 package conformance
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,7 +16,34 @@ import (
 
 func TestSuite(t *testing.T) { Run(t, new(Routekit)) }
 
-func TestStoredFormat(t *testing.T) { RunFiles(t, new(Routekit), filepath.Join("testdata", "format")) }
+// Test files are a stored format: what a release read, every later one must read
+// whole. Add a file and a line for a new field, and change none that is here.
+func TestStoredFormat(t *testing.T) {
+	RunFiles(t, new(Routekit), filepath.Join("testdata", "format"))
+	for _, stored := range []struct {
+		name, sha256  string
+		tests, checks int
+	}{
+		{"v1.test.yaml", "6c02f9c6ecc7feeac456c78161371eb05badb047b87822b45d882bf498121c11", 9, 26},
+	} {
+		name := filepath.Join("testdata", "format", stored.name)
+		data, readErr := os.ReadFile(name)
+		f, err := ReadFile(name)
+		if err := errors.Join(readErr, err); err != nil {
+			t.Fatal(err)
+		}
+		if sum := fmt.Sprintf("%x", sha256.Sum256(bytes.ReplaceAll(data, []byte("\r"), nil))); sum != stored.sha256 {
+			t.Errorf("%s was edited: its SHA-256 is %s", name, sum)
+		}
+		checks := 0
+		for _, test := range f.Tests {
+			checks += len(test.outcome) + len(test.status) + len(test.dns)
+		}
+		if len(f.Tests) != stored.tests || checks != stored.checks {
+			t.Errorf("%s: read %d tests with %d checks, want %d with %d", name, len(f.Tests), checks, stored.tests, stored.checks)
+		}
+	}
+}
 
 // TestRunReports runs this test binary again, to see what go test makes of a
 // driver that is wrong about one thing and does not support another.

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,20 +64,23 @@ func parseQuery(line []byte) (Query, error) {
 		return Query{}, fmt.Errorf("want a JSON object, not %.40q", line)
 	}
 	if err := json.Unmarshal(line, &q); err != nil {
-		return Query{}, err
+		return Query{}, inJSONTerms(err)
 	}
-	err := errors.Join(decodeStrictly(q.Request, &q.Query.Request), decodeStrictly(q.Connection, &q.Query.Connection))
+	err := cmp.Or(decodeStrictly("request", q.Request, &q.Query.Request), decodeStrictly("connection", q.Connection, &q.Query.Connection))
 	if err == nil && q.kinds() != 1 {
 		err = errOneKind
 	}
 	return q.Query, err
 }
 
-func decodeStrictly(data json.RawMessage, v any) error {
+func decodeStrictly(field string, data json.RawMessage, v any) error {
 	if data == nil {
 		return nil
 	}
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.DisallowUnknownFields()
-	return dec.Decode(v)
+	if err := dec.Decode(v); err != nil {
+		return fmt.Errorf("%s: %w", field, inJSONTerms(err))
+	}
+	return nil
 }

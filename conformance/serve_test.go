@@ -45,15 +45,20 @@ var dialogue = []struct{ query, reply string }{
 	{`{"request":`, `{"error":"not a query: unexpected end`},
 	{`{}`, `{"error":"not a query: want exactly one of`},
 	{`{"dns": "a.test", "object": "A/b/c"}`, `{"error":"not a query: want exactly one of`},
-	{`{"request": {"url": "http://a.test/", "hedaers": {}}}`, `{"error":"not a query: json: unknown field \"hedaers\"`},
-	{`{"request": {"url": "http://a.test/", "headers": {"a": 1}}}`, `{"error":"not a query: header \"a\" must be a string or a list`},
+	{`{"request": {"url": "http://a.test/", "hedaers": {}}}`, `{"error":"not a query: request: json: unknown field \"hedaers\"`},
+	{`{"request": {"url": "http://a.test/", "headers": {"a": {}}}}`, `{"error":"not a query: request: header \"a\" must be a string or a list`},
+	{`{"request": {"url": "http://a.test/", "headers": {"a": 1.10, "b": [true, "x"], "c": null}}}`, `"headers":{"a":["1.10"],"b":["true","x"]}`},
+	{`{"request": {"url": "http://a.test/", "port": "80"}}`, `{"error":"not a query: request: port: want a whole number, got string"}`},
+	{`{"request": "http://a.test/"}`, `{"error":"not a query: request: want an object, got string"}`},
+	{`{"load": {"manifests": []}}`, `{"error":"not a query: load.manifests: want a string, got array"}`},
+	{"\uFEFF" + `{"dns": "a.test"}`, `{"records":{}}`},
 	{`{"request": {"url": "a.test"}}`, `{"error":"url \"a.test\" must start with a scheme`},
 	{`{"request": {"url": "http://a.test/", "gateway": "a/b"}}`, `{"error":"there is no Gateway a/b, only default/edge"}`},
 	{`{"request": {"url": "http://a.test/", "via": "a/b:1"}}`, `{"error":"via: `},
 	{`{"id": 7, "request": {"url": "http://a.test/", "headers": {"a": "1", "b": ["2", "3"]}}}` + "\r", `"headers":{"a":["1"],"b":["2","3"]}`},
 	{`{"request": {"url": "http://a.test/%zz"}}`, `"status":400`},
 	{`{"connection": {"protocol": "TCP", "port": 5}}`, `"refused":true`},
-	{`{"object": "HTTPRoute/default/shop"}`, `{"status":{"parents":[{"parentRef":`},
+	{`{"object": "HTTPRoute/default/shop"}`, `{"status":{"parents":[{"conditions":[{"lastTransitionTime":"1970-01-01T00:00:00Z",`},
 	{`{"dns": "a.test"}`, `{"records":{}}`},
 	{loadLine("kind: [\n"), `{"problems":[{"severity":"error","code":"Invalid"`},
 	{`{"object": "HTTPRoute/default/shop"}`, `{"error":"HTTPRoute/default/shop is not among the manifests`},
@@ -108,7 +113,7 @@ func FuzzDriverLine(f *testing.F) {
 				t.Errorf("%q is not a reply", reply)
 			}
 		}
-		if want := 1 + min(len(strings.TrimSpace(line)), 1); replies != want {
+		if want := 1 + min(len(strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))), 1); replies != want {
 			t.Errorf("got %d replies, want %d", replies, want)
 		}
 	})

@@ -36,9 +36,11 @@ func (c *call) check(in *input, args []string) error {
 		return err
 	}
 	var invalid api.Problems
+	stop := term.Progress(c.stderr, func() string { return "checking" })
 	found := slices.Concat(table.Problems(), analyze.Check(table))
-	if errors.As(err, &invalid) { // the routes may be among what did not load
-		found = slices.DeleteFunc(found, func(p api.Problem) bool { return p.Code == api.CodeNoRoutes })
+	stop()
+	if errors.As(err, &invalid) { // what did not load may be the route that is missing, or that ends a loop
+		found = slices.DeleteFunc(found, func(p api.Problem) bool { return p.Code == api.CodeNoRoutes || p.Code == api.CodeRedirectLoop })
 	}
 	problems := sortProblems(slices.Concat(invalid, in.warnings, found))
 	faults := 0
@@ -56,7 +58,8 @@ func (c *call) check(in *input, args []string) error {
 		if routes := plural(len(table.Routes()), "route"); len(problems) == 0 {
 			c.out.Linef("%s in %s.", term.Green.Of("No problems"), routes)
 		} else {
-			c.out.Linef("\n%s, %s.", plural(faults, "error"), plural(len(problems)-faults, "warning"))
+			c.out.Break()
+			c.out.Linef("%s, %s.", plural(faults, "error"), plural(len(problems)-faults, "warning"))
 		}
 		if invalid == nil { // else they may only stand in for what did not load
 			printAssumed(c.out, table.Assumptions())

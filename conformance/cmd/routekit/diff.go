@@ -83,9 +83,7 @@ func (d differ) printChanges(changes []analyze.Change) {
 	for i, change := range changes {
 		heading := d.heading(change, several)
 		if heading != last {
-			if i > 0 {
-				d.out.Linef("")
-			}
+			d.out.Break()
 			d.out.Linef("%s", term.Bold.Of(heading))
 			last = heading
 		}
@@ -157,9 +155,7 @@ func changedFacts(change analyze.Change) (rows []term.Row) {
 }
 
 func (d differ) printSummary(report analyze.Report) {
-	if len(report.Changes) > 0 {
-		d.out.Linef("")
-	}
+	d.out.Break()
 	if len(report.Undecided) == 0 {
 		if len(report.Changes) == 0 {
 			d.out.Linef("%s", term.Green.Of("No changes."))
@@ -170,11 +166,20 @@ func (d differ) printSummary(report analyze.Report) {
 	}
 	d.out.Linef("%s", term.Yellow.Of("Undecided, so review these by hand:"))
 	for _, u := range report.Undecided {
-		ref, named := ruleRef{Route: u.Route, Rule: u.Rule}, &route.Outcome{Route: u.Route, Rule: &u.Rule}
-		if rule := cmp.Or(inspect.Rule(d.after, named), inspect.Rule(d.before, named)); rule != nil {
-			ref = refTo(rule)
-		}
-		d.out.Linef("  %s\n    %s", ref, u.Reason)
+		d.out.Linef("  %s", d.subject(u))
+		d.out.Linef("    %s", u.Reason)
 	}
-	d.out.Linef("\n%s found, %s undecided.", plural(len(report.Changes), "change"), plural(len(report.Undecided), "rule"))
+	d.out.Break()
+	d.out.Linef("%s found, %s undecided.", plural(len(report.Changes), "change"), len(report.Undecided))
+}
+
+func (d differ) subject(u analyze.Undecided) string {
+	named := &route.Outcome{Route: u.Object, Rule: u.Rule}
+	if rule := cmp.Or(inspect.Rule(d.after, named), inspect.Rule(d.before, named)); rule != nil {
+		return refTo(rule).String()
+	}
+	if u.Listener != "" {
+		return u.Object + " listener " + u.Listener
+	}
+	return u.Object
 }

@@ -88,7 +88,7 @@ func (e *explainer) run(args []string) error {
 	}
 	gatewayName := e.request.Gateway
 	e.request.Gateway = ""
-	ask, err := e.question()
+	q, err := e.question()
 	if err != nil {
 		return usageError{err}
 	}
@@ -97,27 +97,27 @@ func (e *explainer) run(args []string) error {
 		return err
 	}
 	problems := sortProblems(slices.Concat(e.input.warnings, table.Problems()))
-	x, err := e.answer(table, gatewayName, ask)
-	if e.format != "json" {
-		e.warn(problems)
-	}
+	x, err := e.answer(table, gatewayName, q)
 	switch {
-	case err != nil && e.format == "json":
-		return cmp.Or(e.printJSON(problemsJSON{Problems: problems}), err)
 	case err != nil:
-		return err
+		return unanswered{err, problems}
 	case e.format == "json":
 		x.Problems = problems
 		return e.printJSON(x)
 	}
+	e.warn(problems)
 	e.print(table, x)
 	return nil
 }
 
-// A question asks a Gateway about one request or connection.
-type question func(*route.Gateway) (route.Outcome, route.Explanation, error)
+// A question is one request or connection, to put to any Gateway.
+type question struct {
+	rule    func(*route.Gateway) *route.Rule
+	outcome func(*route.Gateway) (route.Outcome, error)
+	explain func(*route.Gateway) route.Explanation
+}
 
-func (e *explainer) question() (question, error) {
+func (e *explainer) question() (*question, error) {
 	u, err := rawurl.Split(e.request.URL)
 	if err != nil {
 		return nil, err
@@ -133,13 +133,14 @@ func (e *explainer) question() (question, error) {
 		return nil, errors.New("--destination is for tcp://, udp:// and tls:// URLs")
 	}
 	req, port, err := e.request.Parse()
-	return func(g *route.Gateway) (route.Outcome, route.Explanation, error) {
-		outcome, err := g.Outcome(port, &req, e.request.Via)
-		return outcome, g.Explain(port, &req), err
+	return &question{
+		rule:    func(g *route.Gateway) *route.Rule { return g.Match(port, &req) },
+		outcome: func(g *route.Gateway) (route.Outcome, error) { return g.Outcome(port, &req, e.request.Via) },
+		explain: func(g *route.Gateway) route.Explanation { return g.Explain(port, &req) },
 	}, err
 }
 
-func (e *explainer) connectionQuestion(u rawurl.URL) (question, error) {
+func (e *explainer) connectionQuestion(u rawurl.URL) (*question, error) {
 	r := &e.request
 	if r.Method != "" || len(r.Headers) > 0 || r.Via != "" || len(u.Path) > 1 || u.Query != "" {
 		return nil, errors.New("a connection has no method, headers, path, query or --via")
@@ -156,22 +157,22 @@ func (e *explainer) connectionQuestion(u rawurl.URL) (question, error) {
 		return nil, fmt.Errorf("url %q needs a port", r.URL)
 	}
 	conn, err := c.Parse()
-	return func(g *route.Gateway) (route.Outcome, route.Explanation, error) {
-		return g.ConnOutcome(c.Port, &conn), g.ExplainConn(c.Port, &conn), nil
+	return &question{
+		rule:    func(g *route.Gateway) *route.Rule { return g.MatchConn(c.Port, &conn) },
+		outcome: func(g *route.Gateway) (route.Outcome, error) { return g.ConnOutcome(c.Port, &conn), nil },
+		explain: func(g *route.Gateway) route.Explanation { return g.ExplainConn(c.Port, &conn) },
 	}, err
 }
 
-func (e *explainer) answer(table *route.Table, gatewayName string, ask question) (*explanation, error) {
-	gateway, err := inspect.Gateway(table, qualify(table, gatewayName), func(g *route.Gateway) bool {
-		outcome, _, err := ask(g)
-		return outcome.Rule != nil || err != nil // only a rule can lack the backend of --via
-	})
+func (e *explainer) answer(table *route.Table, gatewayName string, q *question) (*explanation, error) {
+	gateway, err := inspect.Gateway(table, qualify(table, gatewayName), q.rule)
 	if errors.Is(err, inspect.ErrSeveralGateways) {
 		return nil, usagef("there are several Gateways, so choose one with --gateway: %s", inspect.Names(table.Gateways()))
 	} else if err != nil {
 		return nil, err
 	}
-	outcome, why, err := ask(gateway)
+	outcome, err := q.outcome(gateway)
+	why := q.explain(gateway)
 	return &explanation{
 		Gateway: inspect.Name(gateway), Outcome: outcome, Reason: why.Reason, Candidates: orEmpty(why.Candidates),
 		listener: why.Listener,

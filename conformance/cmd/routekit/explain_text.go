@@ -22,7 +22,8 @@ func (e *explainer) print(table *route.Table, x *explanation) {
 	if strings.HasPrefix(strings.ToLower(title), "http") {
 		title = cmp.Or(e.request.Method, http.MethodGet) + " " + title
 	}
-	e.out.Linef("%s\n", term.Bold.Of(title))
+	e.out.Linef("%s", term.Bold.Of(title))
+	e.out.Break()
 	rule := inspect.Rule(table, &x.Outcome)
 	e.out.Table("  ", slices.Concat(e.outcomeRows(&x.Outcome), reasonRows(x, rule)))
 	e.printOthers(x.Candidates)
@@ -30,7 +31,8 @@ func (e *explainer) print(table *route.Table, x *explanation) {
 	if others := slices.DeleteFunc(slices.Clone(table.Gateways()), func(g *route.Gateway) bool {
 		return inspect.Name(g) == x.Gateway
 	}); rule == nil && len(others) > 0 {
-		e.out.Linef("\nTo ask another Gateway, use --gateway: %s", inspect.Names(others))
+		e.out.Break()
+		e.out.Linef("To ask another Gateway, use --gateway: %s", inspect.Names(others))
 	}
 }
 
@@ -134,10 +136,14 @@ func (e *explainer) printOthers(candidates []route.Candidate) {
 	if len(others) == len(candidates) {
 		heading = "Rules:"
 	}
-	e.out.Linef("\n%s", term.Bold.Of(heading))
+	e.out.Break()
+	e.out.Linef("%s", term.Bold.Of(heading))
+	var last ruleRef
 	for _, c := range shown {
-		ref := ruleRef{Route: c.Route, Rule: c.Rule, File: c.File, Line: c.Line}
-		e.out.Linef("  %s", ref)
+		if ref := (ruleRef{Route: c.Route, Rule: c.Rule, File: c.File, Line: c.Line}); ref != last {
+			e.out.Linef("  %s", ref)
+			last = ref
+		}
 		e.out.Linef("    %s", term.Dim.Of(describeMatch(c)))
 		e.out.Linef("    %s: %s", term.Yellow.Of(c.Result), c.Reason)
 	}

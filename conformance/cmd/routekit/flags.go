@@ -1,19 +1,25 @@
 package main
 
 import (
-	"flag"
+	"cmp"
+	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// A flagSet is a [flag.FlagSet] with the habits of kubectl and curl: short and
-// long names, flags after arguments, and values joined to a short name.
+// A flagSet reads flags with the habits of kubectl and curl, which package flag
+// lacks: short and long names, flags after arguments, and values joined to a
+// short name.
 type flagSet struct {
-	set  *flag.FlagSet
-	docs []flagDoc
+	byName map[string]flagRule
+	docs   []flagDoc
+}
+
+type flagRule struct {
+	takesValue bool
+	set        func(string) error
 }
 
 type flagDoc struct {
@@ -21,29 +27,26 @@ type flagDoc struct {
 	Help string `json:"help"`
 }
 
-func newFlagSet() *flagSet {
-	set := flag.NewFlagSet("", flag.ContinueOnError)
-	set.SetOutput(io.Discard)
-	return &flagSet{set: set}
-}
+func newFlagSet() *flagSet { return &flagSet{byName: map[string]flagRule{}} }
 
 // add declares a flag under names such as "f, filename". Without the name of a
 // value, it is a switch.
 func (f *flagSet) add(names, value, help string, set func(string) error) {
 	var spellings []string
 	for name := range strings.SplitSeq(names, ", ") {
-		if value == "" {
-			f.set.BoolFunc(name, "", set)
-		} else {
-			f.set.Func(name, "", set)
-		}
+		f.byName[name] = flagRule{value != "", set}
 		spellings = append(spellings, strings.Repeat("-", min(len(name), 2))+name)
 	}
 	f.docs = append(f.docs, flagDoc{strings.TrimSpace(strings.Join(spellings, ", ") + " " + value), help})
 }
 
 func (f *flagSet) bool(p *bool, names, help string) {
-	f.add(names, "", help, func(s string) (err error) { *p, err = strconv.ParseBool(s); return err })
+	f.add(names, "", help, func(s string) (err error) {
+		if *p, err = strconv.ParseBool(s); err != nil {
+			return errors.New("want true or false")
+		}
+		return nil
+	})
 }
 
 func (f *flagSet) string(p *string, names, value, help string) {
@@ -67,54 +70,59 @@ func (f *flagSet) choice(p *string, names, value, help string, choices ...string
 	})
 }
 
-// parse sets the flags among args and returns the rest.
-func (f *flagSet) parse(args []string) (rest []string, err error) {
-	var flags []string
+// parse sets the flags among args and returns the rest. It reads on after the
+// first error, so that -o and --help count wherever they stand.
+func (f *flagSet) parse(args []string) (rest []string, first error) {
 	for len(args) > 0 {
-		arg := args[0]
-		args = args[1:]
-		switch {
+		switch arg := args[0]; {
 		case arg == "--":
-			rest, args = append(rest, args...), nil
-		case !isFlag(arg):
-			rest = append(rest, arg)
-		case f.takesValue(strings.TrimLeft(arg, "-")) && len(args) > 0:
-			flags, args = append(flags, arg, args[0]), args[1:]
-		case f.isJoined(arg):
-			flags = append(flags, arg[:2], arg[2:])
+			return append(rest, args[1:]...), first
+		case isFlag(arg):
+			used, err := f.parseOne(args)
+			args, first = args[used:], cmp.Or(first, err)
 		default:
-			flags = append(flags, arg)
+			rest, args = append(rest, arg), args[1:]
 		}
 	}
-	return rest, f.set.Parse(flags)
+	return rest, first
+}
+
+// parseOne sets the flag that args start with, and returns how many it used.
+func (f *flagSet) parseOne(args []string) (used int, err error) {
+	arg, used := args[0], 1
+	typed, value, hasValue := strings.Cut(arg, "=")
+	rule, known := f.byName[strings.TrimLeft(typed, "-")]
+	switch short := f.byName[arg[1:2]]; {
+	case !known && short.takesValue: // as in -ojson
+		typed, value, rule = arg[:2], arg[2:], short
+	case !known:
+		return used, fmt.Errorf("unknown flag %s", typed)
+	case hasValue:
+	case !rule.takesValue:
+		value = "true"
+	case len(args) > 1:
+		value, used = args[1], 2
+	default:
+		return used, fmt.Errorf("%s needs a value", typed)
+	}
+	if err := rule.set(value); err != nil {
+		return used, fmt.Errorf("%s %q: %w", typed, value, err)
+	}
+	return used, nil
 }
 
 func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 
-func (f *flagSet) takesValue(name string) bool {
-	found := f.set.Lookup(name)
-	if found == nil {
-		return false
-	}
-	_, isSwitch := found.Value.(interface{ IsBoolFlag() bool })
-	return !isSwitch
-}
-
-// isJoined reports whether arg is like -ojson or -XPOST.
-func (f *flagSet) isJoined(arg string) bool {
-	name, _, _ := strings.Cut(arg[1:], "=")
-	return f.set.Lookup(name) == nil && f.takesValue(arg[1:2])
-}
-
 // splitCommand takes the name of the command out of args. Flags may precede it.
 func splitCommand(args []string) (name string, rest []string) {
+	without := func(i int) []string { return slices.Delete(slices.Clone(args), i, i+1) }
 	for i := 0; i < len(args); i++ {
 		if !isFlag(args[i]) {
-			return args[i], slices.Delete(slices.Clone(args), i, i+1)
+			return args[i], without(i)
 		}
 		if slices.ContainsFunc(commands(), func(cmd *command) bool {
 			flags, _ := new(call).declare(cmd)
-			return flags.takesValue(strings.TrimLeft(args[i], "-"))
+			return flags.byName[strings.TrimLeft(args[i], "-")].takesValue
 		}) {
 			i++
 		}
@@ -122,9 +130,9 @@ func splitCommand(args []string) (name string, rest []string) {
 	for i, arg := range args {
 		switch strings.TrimLeft(arg, "-") {
 		case "version":
-			return "version", slices.Delete(slices.Clone(args), i, i+1)
+			return "version", without(i)
 		case "h", "help":
-			return "help", slices.Delete(slices.Clone(args), i, i+1)
+			return "help", without(i)
 		}
 	}
 	return "", args

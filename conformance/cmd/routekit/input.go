@@ -3,11 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"io/fs"
+	"fmt"
 	"net/netip"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/routekit/routekit/conformance"
 	"github.com/routekit/routekit/conformance/internal/bundle"
@@ -123,15 +124,24 @@ func (in *input) table(args ...string) (*route.Table, error) {
 	if len(paths) == 0 {
 		return nil, usagef("name the manifests with -f PATH")
 	}
-	if !slices.Contains(paths, "-") || !term.IsTerminal(in.call.stdin) { // else someone is typing
-		defer term.Progress(in.call.stderr, func() string { return "loading " + paths[0] })()
+	var percentDone atomic.Int64
+	if !in.call.typing(paths) {
+		defer term.Progress(in.call.stderr, func() string { return fmt.Sprintf("loading: %d%%", percentDone.Load()) })()
 	}
 	if len(paths) == 1 && strings.HasSuffix(paths[0], bundle.TestSuffix) {
 		if f, err := conformance.ReadFile(paths[0]); err == nil {
 			return in.tableOf(f.Load)
 		}
 	}
-	return in.compile(false, func(l route.Loader) ([]api.Object, error) { return l.Load(paths...) })
+	return in.compile(false, func(l route.Loader) ([]api.Object, error) {
+		l.Progress = func(done, total int) { percentDone.Store(100 * int64(done) / int64(max(total, 1))) }
+		return l.Load(paths...)
+	})
+}
+
+// typing reports whether someone types one of paths, whom progress would disturb.
+func (c *call) typing(paths []string) bool {
+	return slices.Contains(paths, "-") && term.IsTerminal(c.stdin)
 }
 
 // tableOf is like table for the manifests of a test file.
@@ -145,13 +155,4 @@ func (in *input) compile(strict bool, load func(route.Loader) ([]api.Object, err
 		return nil, unreadable(err)
 	}
 	return inspect.Compile(objects, strict || in.strict, in.options()...), err
-}
-
-// unreadable makes a problem of input that could not be read.
-func unreadable(err error) api.Problems {
-	p := api.Problem{Severity: api.SeverityError, Code: api.CodeInvalid, Message: err.Error()}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		p.File, p.Message = pathErr.Path, pathErr.Err.Error()
-	}
-	return api.Problems{p}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -34,6 +35,7 @@ type (
 		Line    int           `xml:"line,attr,omitempty"`
 		Failure *junitMessage `xml:"failure"`
 		Skipped *junitMessage `xml:"skipped"`
+		Output  string        `xml:"system-out,omitempty"`
 	}
 	junitMessage struct {
 		Message string `xml:"message,attr"`
@@ -46,7 +48,10 @@ func writeJUnit(w io.Writer, r *testReport) error {
 	var all junitSuites
 	var suite *junitSuite
 	for _, t := range r.Tests {
-		c := junitCase{Name: safe.Line(t.Name), Class: safe.Line(t.Feature), File: safe.Line(t.File), Line: t.Line}
+		c := junitCase{Name: safe.Line(t.Name), Class: safe.Line(cmp.Or(t.Feature, t.File)), File: safe.Line(t.File), Line: t.Line}
+		if len(t.Assumed) > 0 {
+			c.Output = safe.Lines("Assumed:\n" + strings.Join(t.Assumed, "\n"))
+		}
 		message := safe.Lines(t.Message)
 		switch t.Result {
 		case failed:

@@ -2,14 +2,11 @@ package main
 
 import (
 	"errors"
-	"flag"
-	"fmt"
 	"io"
 	"os"
 	"slices"
 
 	"github.com/routekit/routekit/conformance/internal/term"
-	"github.com/routekit/routekit/route/api"
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
@@ -46,15 +43,8 @@ type call struct {
 	out, log       *term.Printer // of stdout and stderr
 	command        *command      // nil until it is known
 	format         string
+	wantsHelp      bool
 }
-
-// errFindings ends a command that has already printed what it found.
-var errFindings = errors.New("findings or failures")
-
-// A usageError is a wrong call.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exitCode int) {
 	c := &call{stdin: stdin, stdout: stdout, stderr: stderr, out: term.NewPrinter(stdout), log: term.NewPrinter(stderr)}
@@ -67,7 +57,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exitCode int
 	case errors.Is(err, errFindings):
 		exitCode = 1
 	case err != nil:
-		c.printError(err)
+		c.printFailure(err)
 		exitCode = 2
 	}
 	if err := c.out.Flush(); err != nil {
@@ -85,9 +75,10 @@ func (c *call) dispatch(args []string) error {
 	}
 	flags, action := c.declare(c.command)
 	args, err = flags.parse(args)
-	if errors.Is(err, flag.ErrHelp) {
+	switch {
+	case c.wantsHelp:
 		return c.printHelp(c.command)
-	} else if err != nil {
+	case err != nil:
 		return usageError{err}
 	}
 	return action(args)
@@ -98,24 +89,6 @@ func (c *call) declare(cmd *command) (*flagSet, func([]string) error) {
 	flags := newFlagSet()
 	action := cmd.setUp(c, flags)
 	flags.choice(&c.format, "o, output", "FORMAT", "print as", append([]string{"text", "json"}, cmd.formats...)...)
+	flags.bool(&c.wantsHelp, "h, help", "show this help")
 	return flags, action
-}
-
-func (c *call) printError(err error) {
-	var problems api.Problems
-	switch {
-	case errors.As(err, new(usageError)):
-		c.log.Indent("routekit: ", err.Error())
-		if c.command == nil {
-			c.log.Linef("Run 'routekit help' for the commands.")
-		} else {
-			c.log.Linef("Run 'routekit help %s' for its flags and examples.", c.command.name)
-		}
-	case errors.As(err, &problems) && c.format == "json":
-		_ = c.printJSON(problemsJSON{Problems: problems}) // a failed write shows when it is flushed
-	case problems != nil:
-		printProblems(c.log, problems)
-	default:
-		c.log.Indent("routekit: ", err.Error())
-	}
 }

@@ -173,6 +173,28 @@ func TestSuiteThroughOwnDriver(t *testing.T) {
 	}
 }
 
+func TestTestFileOnStandardInput(t *testing.T) {
+	t.Setenv("ROUTEKIT_TEST_MAIN", "1")
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "test", "-v", "-f", "-")
+	cmd.Stdin = strings.NewReader("manifests: [testdata/lone.yaml]\ntests: [{request: {url: 'http://a.test/'}, expect: {status: 404}}]")
+	if out, err := cmd.CombinedOutput(); err != nil || !strings.HasPrefix(string(out), "ok   GET http://a.test/  <stdin>:2") {
+		t.Errorf("got %v:\n%s", err, out)
+	}
+}
+
+// A script that asks for JSON gets one object, however the call ends.
+func TestEveryCommandFailsInJSON(t *testing.T) {
+	for _, cmd := range commands() {
+		for _, args := range []string{"--frob -o json", "-o json missing http://a.test/"} {
+			stdout, _, exitCode := shell(t, "routekit "+cmd.name+" "+args)
+			var f failureJSON
+			if err := json.Unmarshal([]byte(stdout), &f); err != nil || exitCode != 2 || f.Error == "" && f.Problems == nil {
+				t.Errorf("%s %s: exit %d with %q (%v)", cmd.name, args, exitCode, stdout, err)
+			}
+		}
+	}
+}
+
 func TestVersion(t *testing.T) {
 	for line, want := range map[string]string{
 		"routekit version":         `^routekit \S+ \(Gateway API v1\.6\.3, go.*\)\n$`,

@@ -92,7 +92,8 @@ func (c *call) warn(problems []api.Problem) {
 
 func printAssumed(p *term.Printer, assumed []string) {
 	if len(assumed) > 0 {
-		p.Linef("\n%s", term.Bold.Of("Assumed:"))
+		p.Break()
+		p.Linef("%s", term.Bold.Of("Assumed:"))
 	}
 	for _, line := range assumed[:min(len(assumed), maxNotes)] {
 		p.Linef("  %s", line)

@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -51,6 +52,9 @@ routekit test --driver 'python3 driver.py' --level spec`,
 		flags.bool(&t.verbose, "v, verbose", "list every test, and show the driver's standard error")
 		flags.bool(&t.suite, "suite", "run the built-in suite")
 		flags.add("driver", "COMMAND", "test this program, which the shell runs", func(s string) error {
+			if strings.TrimSpace(s) == "" {
+				return errors.New("want a command")
+			}
 			t.program.Args = child.Shell(s)
 			return nil
 		})
@@ -115,7 +119,9 @@ func (t *tester) read(paths []string) (files []*conformance.File, err error) {
 		t.suite = true
 		return conformance.Suite()
 	}
-	defer term.Progress(t.stderr, func() string { return "loading " + paths[0] })()
+	if !t.typing(paths) {
+		defer term.Progress(t.stderr, func() string { return "reading the tests" })()
+	}
 	names, err := bundle.FindTests(paths)
 	if err != nil {
 		return nil, unreadable(err)

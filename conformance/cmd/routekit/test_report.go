@@ -48,8 +48,9 @@ type testResult struct {
 	Outcome *route.Outcome    `json:"outcome,omitempty"` // of a failed test
 	Assumed []string          `json:"assumed,omitempty"`
 
-	query   string
-	matched string // the rule that took the request, or why none did
+	unanswered bool // the driver gave an error
+	query      string
+	matched    string // the rule that took the request, or why none did
 }
 
 type coverage struct {
@@ -87,6 +88,7 @@ func (r *testReport) add(f *conformance.File, result conformance.Result, table f
 		}
 	case result.Err != nil:
 		t.Result, t.Message, t.Outcome = failed, result.Err.Error(), outcome
+		t.unanswered = result.Reply.Error != ""
 		t.query, t.matched = describeQuery(test.Query), describeRouting(outcome, inspect.Rule(table(), outcome))
 	case result.Skip != "":
 		t.Result, t.Message = skipped, result.Skip

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/routekit/routekit/conformance"
 	"github.com/routekit/routekit/conformance/internal/term"
@@ -28,9 +27,8 @@ func (t *tester) print() error {
 		return writeJUnit(t.out, r)
 	}
 	t.printTests()
-	if t.verbose {
+	if !t.suite { // which assumes on purpose
 		printAssumed(t.out, r.assumed())
-		t.out.Linef("")
 	}
 	if t.suite || t.external() || len(r.Features) > 1 {
 		printFeatures(t.out, r.Features)
@@ -42,10 +40,8 @@ func (t *tester) print() error {
 	} else if r.Passed == 0 {
 		style = term.Yellow
 	}
+	t.out.Break()
 	t.out.Linef("%s", style.Of(fmt.Sprintf("%d passed, %d failed, %d skipped", r.Passed, r.Failed, r.Skipped)))
-	if n := len(r.assumed()); n > 0 && !t.verbose && !t.suite {
-		t.out.Linef("%s", term.Dim.Of("These results rest on "+plural(n, "assumption")+": -v lists them, --strict makes none."))
-	}
 	return nil
 }
 
@@ -61,7 +57,7 @@ func (r *testReport) assumed() (all []string) {
 func (t *tester) printTests() {
 	for tests := t.report.Tests; len(tests) > 0; {
 		test, n := tests[0], 1
-		for test.Result != passed && n < len(tests) && test.sharesCause(tests[n]) {
+		for test.Result != passed && n < len(tests) && t.sameCause(test, tests[n]) {
 			n++
 		}
 		tests = tests[n:]
@@ -81,12 +77,14 @@ func (t *tester) printTests() {
 		if n > 1 {
 			t.out.Linef("     (and %s, for the same reason)", plural(n-1, "more test"))
 		}
-		t.out.Linef("")
+		t.out.Break()
 	}
 }
 
-func (t testResult) sharesCause(next testResult) bool {
-	return t.Result == next.Result && t.Message == next.Message && (t.query == "" || strings.HasPrefix(t.Message, "not run"))
+// sameCause reports whether two tests ended alike for a reason that is not their
+// own: a failed load, a skip or a broken driver.
+func (t *tester) sameCause(a, b testResult) bool {
+	return a.Result == b.Result && a.Message == b.Message && (a.query == "" || a.unanswered && t.external())
 }
 
 func printFeatures(p *term.Printer, features map[string]*tally) {
@@ -98,19 +96,19 @@ func printFeatures(p *term.Printer, features map[string]*tally) {
 		}
 		rows = append(rows, term.Row{style.Of(name), n.Passed, style.Of(n.Failed), n.Skipped})
 	}
+	p.Break()
 	p.Table("", rows)
-	p.Linef("")
 }
 
 func printCoverage(p *term.Printer, c *coverage) {
 	if c == nil {
 		return
 	}
+	p.Break()
 	p.Linef("Coverage: the tests reach %s of %s.", c.Rules-len(c.Unreached), plural(c.Rules, "rule"))
 	for _, ref := range c.Unreached {
 		p.Linef("  %s %s", term.Yellow.Of("not reached:"), ref)
 	}
-	p.Linef("")
 }
 
 // describeQuery is a query in one line, with all that may decide where it goes.

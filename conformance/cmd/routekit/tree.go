@@ -165,10 +165,8 @@ func (t *tree) print(p *term.Printer) {
 	if len(t.Gateways) == 0 {
 		p.Linef("There is no Gateway.")
 	}
-	for i, g := range t.Gateways {
-		if i > 0 {
-			p.Linef("")
-		}
+	for _, g := range t.Gateways {
+		p.Break()
 		p.Linef("%s", term.Bold.Of("Gateway "+g.Name))
 		if len(g.Listeners) == 0 {
 			p.Linef("  no listener takes traffic")

@@ -57,14 +57,16 @@ func (f *finder) visit(path string) bool {
 	return before
 }
 
-// FindTests returns the test files that paths name: files, and the
+// FindTests returns the test files that paths name: files, "-", and the
 // *.test.yaml under folders. A folder without any is an error.
 func FindTests(paths []string) (files []string, err error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
-		found, err := new(finder).find(path, isTest)
-		if err != nil {
-			return nil, err
+		found := []string{path}
+		if path != "-" {
+			if found, err = new(finder).find(path, isTest); err != nil {
+				return nil, err
+			}
 		}
 		if len(found) == 0 {
 			return nil, fmt.Errorf("%s holds no *%s file", path, TestSuffix)
@@ -86,13 +88,21 @@ func ReadFile(name string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	tooLarge := fmt.Errorf("%s: over the limit of %d bytes", name, limit)
 	if info, err := f.Stat(); err == nil && info.Size() > int64(limit) {
-		return nil, tooLarge
+		return nil, tooLarge(name, limit)
 	}
-	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
+	return ReadAll(f, name, limit)
+}
+
+// ReadAll is [io.ReadAll] for a stream of at most limit bytes.
+func ReadAll(r io.Reader, name string, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
 	if len(data) > limit {
-		return nil, tooLarge
+		return nil, tooLarge(name, limit)
 	}
 	return data, err
+}
+
+func tooLarge(name string, limit int) error {
+	return fmt.Errorf("%s: over the limit of %d bytes", name, limit)
 }

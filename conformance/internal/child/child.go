@@ -112,9 +112,9 @@ func (p *Process) Exchange(ctx context.Context, line []byte) ([]byte, error) {
 
 func (out output) unasked() error {
 	if out.err != nil {
-		return out.err
+		return fmt.Errorf("wrote what answers no query: %w", out.err)
 	}
-	return fmt.Errorf("it wrote a line that answers no query: %.200q", out.line)
+	return fmt.Errorf("wrote a line that answers no query: %.200q", out.line)
 }
 
 // Close ends the process's input and gives it a moment to leave before it is

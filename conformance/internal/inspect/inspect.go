@@ -24,10 +24,11 @@ func Compile(objects []api.Object, strict bool, more ...route.Option) *route.Tab
 var ErrSeveralGateways = errors.New("there are several Gateways")
 
 // Gateway returns the Gateway named "namespace/name", or for "" the only one.
-// Those that were assumed count only if there is no other, and then only if
-// they have a rule for the traffic in question: nobody should have to name a
-// Gateway that they never wrote. With a name, hasRule may be nil.
-func Gateway(t *route.Table, name string, hasRule func(*route.Gateway) bool) (*route.Gateway, error) {
+//
+// Nobody should have to name a Gateway that they never wrote. So those that were
+// assumed count only if there is no other, and need a name only if ruleOf gives
+// the traffic in question to different rules. With a name, ruleOf may be nil.
+func Gateway(t *route.Table, name string, ruleOf func(*route.Gateway) *route.Rule) (*route.Gateway, error) {
 	if namespace, rest, _ := strings.Cut(name, "/"); name != "" && t.Gateway(namespace, rest) != nil {
 		return t.Gateway(namespace, rest), nil
 	}
@@ -41,8 +42,8 @@ func Gateway(t *route.Table, name string, hasRule func(*route.Gateway) bool) (*r
 	case len(written) == 1:
 		return written[0], nil
 	case len(written) == 0:
-		serving := slices.DeleteFunc(slices.Clone(all), func(g *route.Gateway) bool { return !hasRule(g) })
-		if len(serving) <= 1 {
+		serving := slices.DeleteFunc(slices.Clone(all), func(g *route.Gateway) bool { return ruleOf(g) == nil })
+		if !slices.ContainsFunc(serving, func(g *route.Gateway) bool { return ruleOf(g) != ruleOf(serving[0]) }) {
 			return append(serving, all[0])[0], nil
 		}
 	}

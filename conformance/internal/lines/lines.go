@@ -24,12 +24,13 @@ type Reader struct {
 // NewReader returns a Reader of r.
 func NewReader(r io.Reader) *Reader { return &Reader{in: bufio.NewReaderSize(r, 64<<10)} }
 
-// Next returns the next line that is not blank, without the space around it.
-// It returns [ErrTooLong] as soon as it knows, and drops the rest of that line.
+// Next returns the next line that is not blank, without the space around it or
+// the byte order mark that Windows tools put before it. It returns [ErrTooLong] as soon
+// as it knows, and drops the rest of that line.
 func (r *Reader) Next() ([]byte, error) {
 	for {
 		line, err := r.read()
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
 			return line, nil
 		}
 		if err != nil {

@@ -47,12 +47,14 @@ func (s Style) Of(v any) Text { return Text{s, safe.Line(fmt.Sprint(v))} }
 type Printer struct {
 	w      *bufio.Writer
 	colour bool
+
+	started, broken bool // a line was printed; a blank one is due
 }
 
 // NewPrinter returns a Printer that uses colour if w is a terminal and
 // NO_COLOR is not set.
 func NewPrinter(w io.Writer) *Printer {
-	return &Printer{bufio.NewWriter(w), IsTerminal(w) && os.Getenv("NO_COLOR") == ""}
+	return &Printer{w: bufio.NewWriter(w), colour: IsTerminal(w) && os.Getenv("NO_COLOR") == ""}
 }
 
 // Write writes b as it is.
@@ -67,7 +69,18 @@ func (p *Printer) Linef(format string, args ...any) {
 	for i, arg := range args {
 		texts[i] = p.render(toText(arg))
 	}
-	fmt.Fprintf(p.w, format+"\n", texts...)
+	p.line(fmt.Sprintf(format, texts...))
+}
+
+// Break ends a paragraph: if lines come before and after, a blank one parts them.
+func (p *Printer) Break() { p.broken = p.started }
+
+func (p *Printer) line(s string) {
+	if p.broken {
+		fmt.Fprintln(p.w)
+	}
+	fmt.Fprintln(p.w, s)
+	p.started, p.broken = true, false
 }
 
 // Indent prints each line of s after a prefix.
@@ -102,7 +115,7 @@ func (p *Printer) Table(prefix string, rows []Row) {
 				line += strings.Repeat(" ", max(widths[i]-text.width(), 0)+2)
 			}
 		}
-		fmt.Fprintln(p.w, strings.TrimRight(line, " "))
+		p.line(strings.TrimRight(line, " "))
 	}
 }
 

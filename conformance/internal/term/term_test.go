@@ -16,12 +16,26 @@ func TestPrinter(t *testing.T) {
 		true:  "\x1b[31mbad\x1b[0m: a\\x1b[2J\\nb\n- \x1b[1mé\x1b[0m     1\n- \\x9b  22\n",
 	} {
 		var b strings.Builder
-		p := &Printer{bufio.NewWriter(&b), colour}
+		p := &Printer{w: bufio.NewWriter(&b), colour: colour}
 		p.Linef("%s: %s", Red.Of("bad"), errors.New("a\x1b[2J\nb"))
 		p.Table("- ", []Row{{Bold.Of("é"), "", 1}, {"\x9b", "", 22}})
 		if err := p.Flush(); err != nil || b.String() != want {
 			t.Errorf("with colour %v: got %q, %v; want %q", colour, b.String(), err, want)
 		}
+	}
+}
+
+func TestBreakPartsParagraphsOnly(t *testing.T) {
+	var b strings.Builder
+	p := NewPrinter(&b)
+	for _, line := range []string{"one", "two"} {
+		p.Break()
+		p.Break()
+		p.Linef("%s", line)
+	}
+	p.Break()
+	if err := p.Flush(); err != nil || b.String() != "one\n\ntwo\n" {
+		t.Errorf("got %q, %v", b.String(), err)
 	}
 }
 
