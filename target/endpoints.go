@@ -39,7 +39,6 @@ func newPortKey(name, protocol string) portKey { return portKey{name, cmp.Or(pro
 // A pool is the immutable, sorted addresses of one Service port.
 type pool struct {
 	ready, draining []string
-	instances       int
 }
 
 // Put adds or replaces the slice with the given namespace and name. Its service
@@ -114,26 +113,17 @@ func (e *Endpoints) publish(service objectKey) {
 // newPool merges members. An endpoint is in two slices while it moves between
 // them; it counts once, and is ready if either says so.
 func newPool(members []member) pool {
-	slices.SortFunc(members, func(a, b member) int {
-		// Of equal addresses, one that names its Pod comes first.
-		return cmp.Or(cmp.Compare(a.address, b.address), cmp.Compare(b.instance.Name, a.instance.Name))
-	})
-	var p pool
-	counted := make(map[EndpointRef]bool)
+	var ready, draining []string
 	for _, m := range members {
-		switch {
-		case !m.ready:
-			p.draining = append(p.draining, m.address)
-		case len(p.ready) == 0 || p.ready[len(p.ready)-1] != m.address:
-			p.ready = append(p.ready, m.address)
-			if m.instance.Name == "" || !counted[m.instance] {
-				counted[m.instance] = true
-				p.instances++
-			}
+		if m.ready {
+			ready = append(ready, m.address)
+		} else {
+			draining = append(draining, m.address)
 		}
 	}
-	p.ready = slices.Clip(p.ready)
-	return p
+	slices.Sort(ready)
+	slices.Sort(draining)
+	return pool{slices.Clip(slices.Compact(ready)), draining}
 }
 
 func (e *Endpoints) pool(port ServicePort) pool {
@@ -145,10 +135,6 @@ func (e *Endpoints) pool(port ServicePort) pool {
 // Ready returns the sorted addresses of the ready endpoints, in the form
 // "host:port". The slice is shared and must not be changed.
 func (e *Endpoints) Ready(port ServicePort) []string { return e.pool(port).ready }
-
-// Count returns how many instances are ready. A Pod with an IPv4 and an IPv6
-// address counts once.
-func (e *Endpoints) Count(port ServicePort) int { return e.pool(port).instances }
 
 // Serves reports whether a session may stay at address: its endpoint is ready,
 // or terminating but still serving.

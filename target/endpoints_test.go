@@ -27,7 +27,6 @@ func TestEndpointsFromSlices(t *testing.T) {
 		slices          []string
 		port, protocol  string
 		ready, draining []string
-		count           int
 	}{{
 		name: "conditions",
 		slices: []string{`{"ports": [{"port": 1}], "endpoints": [
@@ -36,43 +35,36 @@ func TestEndpointsFromSlices(t *testing.T) {
 			{"addresses": ["10.0.0.3"], "conditions": {"ready": false}},
 			{"addresses": ["10.0.0.4"], "conditions": {"ready": false, "serving": true, "terminating": true}},
 			{"addresses": ["10.0.0.5"], "conditions": {"ready": false, "serving": false, "terminating": true}}]}`},
-		ready: []string{"10.0.0.1:1", "10.0.0.2:1"}, draining: []string{"10.0.0.4:1"}, count: 2,
+		ready: []string{"10.0.0.1:1", "10.0.0.2:1"}, draining: []string{"10.0.0.4:1"},
 	}, {
 		name: "a named port may have another number in each slice",
 		slices: []string{
 			`{"ports": [{"name": "http", "port": 1}, {"name": "admin", "port": 9}], "endpoints": [{"addresses": ["10.0.0.1"]}]}`,
 			`{"ports": [{"name": "http", "port": 2, "protocol": "TCP"}], "endpoints": [{"addresses": ["10.0.0.2"]}]}`,
 		},
-		port: "http", ready: []string{"10.0.0.1:1", "10.0.0.2:2"}, count: 2,
+		port: "http", ready: []string{"10.0.0.1:1", "10.0.0.2:2"},
 	}, {
 		name:     "the protocol must agree",
 		slices:   []string{`{"ports": [{"port": 1}, {"port": 2, "protocol": "UDP"}], "endpoints": [{"addresses": ["10.0.0.1"]}]}`},
-		protocol: "UDP", ready: []string{"10.0.0.1:2"}, count: 1,
+		protocol: "UDP", ready: []string{"10.0.0.1:2"},
 	}, {
 		name: "an endpoint in two slices counts once",
 		slices: []string{
 			`{"ports": [{"port": 1}], "endpoints": [{"addresses": ["2001:DB8:0::1"]}, {"addresses": ["::2"], "conditions": {"ready": false, "terminating": true}}]}`,
 			`{"ports": [{"port": 1}], "endpoints": [{"addresses": ["2001:db8::1"]}, {"addresses": ["::2"]}]}`,
 		},
-		ready: []string{"[2001:db8::1]:1", "[::2]:1"}, count: 2,
-	}, {
-		name: "a dual-stack Pod counts once",
-		slices: []string{
-			`{"ports": [{"port": 1}], "endpoints": [{"addresses": ["10.0.0.1"], "targetRef": {"name": "a"}}]}`,
-			`{"ports": [{"port": 1}], "endpoints": [{"addresses": ["::1"], "targetRef": {"name": "a"}}]}`,
-		},
-		ready: []string{"10.0.0.1:1", "[::1]:1"}, count: 1,
+		ready: []string{"[2001:db8::1]:1", "[::2]:1"},
 	}, {
 		name:   "only the first address is used",
 		slices: []string{`{"ports": [{"port": 1}], "endpoints": [{"addresses": ["10.0.0.1", "10.0.0.2"]}]}`},
-		ready:  []string{"10.0.0.1:1"}, count: 1,
+		ready:  []string{"10.0.0.1:1"},
 	}, {
 		name: "names need the type FQDN",
 		slices: []string{
 			`{"addressType": "FQDN", "ports": [{"port": 1}], "endpoints": [{"addresses": ["DB.example"]}, {"addresses": ["a@b/c"]}]}`,
 			`{"addressType": "IPv4", "ports": [{"port": 1}], "endpoints": [{"addresses": ["other.example"]}]}`,
 		},
-		ready: []string{"db.example:1"}, count: 1,
+		ready: []string{"db.example:1"},
 	}, {
 		name: "what cannot be dialled is passed over",
 		slices: []string{
@@ -90,8 +82,8 @@ func TestEndpointsFromSlices(t *testing.T) {
 				e.Put("shop", fmt.Sprint("web-", i), "web", &s)
 			}
 			port := target.ServicePort{Namespace: "shop", Service: "web", Name: tt.port, Protocol: tt.protocol}
-			if got, count := e.Ready(port), e.Count(port); !slices.Equal(got, tt.ready) || count != tt.count {
-				t.Errorf("ready: %d at %q, want %d at %q", count, got, tt.count, tt.ready)
+			if got := e.Ready(port); !slices.Equal(got, tt.ready) {
+				t.Errorf("ready: %q, want %q", got, tt.ready)
 			}
 			serving := slices.Concat(tt.ready, tt.draining)
 			for _, address := range append(serving, "10.0.0.3:1", "10.0.0.5:1") {

@@ -21,14 +21,6 @@ type Endpoint struct {
 	// Addresses all reach the same instance, so only the first is used.
 	Addresses  []string           `json:"addresses,omitempty"`
 	Conditions EndpointConditions `json:"conditions,omitzero"`
-	// TargetRef tells that an IPv4 and an IPv6 endpoint are one Pod.
-	TargetRef EndpointRef `json:"targetRef,omitzero"`
-}
-
-// An EndpointRef names the object behind an endpoint.
-type EndpointRef struct {
-	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name,omitempty"`
 }
 
 // EndpointConditions say whether an endpoint can take traffic.
@@ -52,17 +44,15 @@ type EndpointPort struct {
 	// Name is the name of the Service's port that leads here.
 	Name string `json:"name,omitempty"`
 	// Protocol is "TCP", the default, "UDP" or "SCTP".
-	Protocol    string `json:"protocol,omitempty"`
-	Port        int    `json:"port,omitempty"`
-	AppProtocol string `json:"appProtocol,omitempty"`
+	Protocol string `json:"protocol,omitempty"`
+	Port     int    `json:"port,omitempty"`
 }
 
 // A member is one usable endpoint on one port.
 type member struct {
-	port     portKey
-	address  string // host:port
-	instance EndpointRef
-	ready    bool // otherwise draining
+	port    portKey
+	address string // host:port
+	ready   bool   // otherwise draining
 }
 
 // members lists the slice's usable endpoints, once for each port.
@@ -78,10 +68,9 @@ func (s *EndpointSlice) members() []member {
 				continue
 			}
 			members = append(members, member{
-				port:     newPortKey(p.Name, p.Protocol),
-				address:  net.JoinHostPort(host, strconv.Itoa(p.Port)),
-				instance: e.TargetRef,
-				ready:    e.Conditions.ready(),
+				port:    newPortKey(p.Name, p.Protocol),
+				address: net.JoinHostPort(host, strconv.Itoa(p.Port)),
+				ready:   e.Conditions.ready(),
 			})
 		}
 	}
