@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -26,8 +27,9 @@ type gateway struct {
 	proxy *proxy.Proxy
 
 	table     *route.Table
-	slices    map[api.Key]bool // the EndpointSlices in state
-	portsShut bool             // some port of table could not be opened
+	loads     int       // so far
+	slices    []api.Key // the EndpointSlices in state
+	portsShut bool      // some port of table could not be opened
 }
 
 // serve runs a gateway until ctx ends. It calls started once the ports are
@@ -47,8 +49,11 @@ func serve(ctx context.Context, c config, log *slog.Logger, started func()) erro
 	if err != nil {
 		return err
 	}
-	if err := g.update(objects); err != nil {
+	// A port that another Gateway has is a fault of one object, and stops no other.
+	if err := g.update(objects); errors.As(err, new(*net.OpError)) {
 		return err
+	} else if err != nil {
+		logError(log, "cannot open a port", err)
 	}
 	started()
 
@@ -129,19 +134,21 @@ func (g *gateway) update(objects []api.Object) error {
 	}
 
 	// New endpoints come before the table and old ones go after it, so that
-	// neither table ever finds a backend empty.
-	current := make(map[api.Key]bool)
+	// neither table ever finds a backend empty. Each load names its slices anew,
+	// since a slice may have moved to another Service or port.
+	g.loads++
+	var current []api.Key
 	for _, object := range objects {
 		if slice, ok := object.(*api.EndpointSlice); ok {
-			g.state.PutEndpoints(slice)
-			current[slice.Key()] = true
+			renamed := *slice
+			renamed.Metadata.Name = fmt.Sprint(slice.Metadata.Name, "#", g.loads)
+			g.state.PutEndpoints(&renamed)
+			current = append(current, renamed.Key())
 		}
 	}
 	err := g.proxy.Update(g.table)
-	for key := range g.slices {
-		if !current[key] {
-			g.state.Endpoints.Delete(key.Namespace, key.Name)
-		}
+	for _, key := range g.slices {
+		g.state.Endpoints.Delete(key.Namespace, key.Name)
 	}
 	g.slices, g.portsShut = current, err != nil
 

@@ -122,3 +122,12 @@ func TestReplicasShareSessions(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoGatewaysWantOnePort(t *testing.T) {
+	other := strings.Replace(edge("HTTP", 80, 81), "name: edge", "name: other", 1)
+	r := start(t, edge("HTTP", 80)+other+saying("edge"))
+	if on80, on81 := r.get(80), r.get(81); on80 != "200 edge" || on81 != "404" {
+		t.Errorf("port 80: %s; port 81: %s", on80, on81)
+	}
+	r.awaitLog("is taken by Gateway/default/edge")
+}

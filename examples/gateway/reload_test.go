@@ -6,10 +6,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // swapLink points link at target in one step.
@@ -139,10 +141,11 @@ func TestPortsFollowTheListeners(t *testing.T) {
 
 func TestReloadsDropNoRequest(t *testing.T) {
 	t.Parallel()
-	// Each version has another Service, so it needs new endpoints at once.
+	// Each version has another Service, and the one slice moves to it.
 	version := func(i int) string {
 		name := fmt.Sprint("web", i)
-		return edge("HTTP", 80) + routeOf("HTTPRoute", "{backendRefs: [{name: "+name+", port: 80}]}") + service(name, serveHTTP(t, echo(name)))
+		backend := regexp.MustCompile(name+`-\d+`).ReplaceAllString(service(name, serveHTTP(t, echo(name))), "slice")
+		return edge("HTTP", 80) + routeOf("HTTPRoute", "{backendRefs: [{name: "+name+", port: 80}]}") + backend
 	}
 	versions := []string{version(0), version(1), version(2), version(3)}
 	file := filepath.Join(t.TempDir(), "all.yaml")
@@ -166,6 +169,19 @@ func TestReloadsDropNoRequest(t *testing.T) {
 		must(t, os.Rename(file+".tmp", file))
 		r.await(80, fmt.Sprint("200 web", i))
 	}
+}
+
+func TestFilesThatNeverRestAreLoaded(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, dir+"/all.yaml", edge("HTTP", 80)+saying("old"))
+	r := startOn(t, dir)
+	eventually(t, "a reload", func() bool {
+		write(t, dir+"/.next", edge("HTTP", 80)+saying("new"))
+		must(t, os.Rename(dir+"/.next", dir+"/all.yaml"))
+		time.Sleep(settleTime / 4)
+		return r.get(80) == "200 new"
+	})
 }
 
 func TestRemovedEndpointsGetNoTraffic(t *testing.T) {

@@ -18,6 +18,9 @@ import (
 // written in place is empty for a moment, and an empty file is a valid one.
 const settleTime = 100 * time.Millisecond
 
+// churnTime is how long files that keep being replaced can put off a reload.
+const churnTime = time.Second
+
 // A watcher tells when manifests have changed.
 //
 // Events only wake it. What counts is a comparison of the files themselves, so
@@ -58,14 +61,14 @@ func (w *watcher) wait(ctx context.Context, tick <-chan time.Time) {
 // changed waits for the files to rest, and reports whether they differ from
 // those at the last call.
 func (w *watcher) changed(ctx context.Context) bool {
-	now := w.seen
+	now, start := w.scan(), time.Now()
 	for resting := false; !resting; {
 		if !w.sleep(ctx) {
 			return false
 		}
 		before := now
 		now = w.scan()
-		resting = now.equal(before)
+		resting = now.equal(before) || time.Since(start) > churnTime && !now.beingWritten(before)
 	}
 	changed := w.torn || !now.equal(w.seen)
 	w.seen, w.torn = now, false
@@ -95,13 +98,25 @@ func (w *watcher) moved() bool {
 // A listing holds the manifests by path. A nil value is one that cannot be read.
 type listing map[string]fs.FileInfo
 
-func (l listing) equal(other listing) bool {
-	return maps.EqualFunc(l, other, func(a, b fs.FileInfo) bool {
-		if a == nil || b == nil {
-			return a == b
+func (l listing) equal(other listing) bool { return maps.EqualFunc(l, other, unchanged) }
+
+// beingWritten reports whether a file is new or was changed in place, so that it
+// may not be whole. One that a rename has replaced is.
+func (l listing) beingWritten(before listing) bool {
+	for path, info := range l {
+		old := before[path]
+		if !unchanged(old, info) && (old == nil || info == nil || info.Size() == 0 || os.SameFile(old, info)) {
+			return true
 		}
-		return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size() && a.Mode() == b.Mode()
-	})
+	}
+	return false
+}
+
+func unchanged(a, b fs.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size() && a.Mode() == b.Mode()
 }
 
 // scan lists the files that route.Load reads, and watches the folders in which
