@@ -5,49 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
 )
-
-// A routeState is what the Compiler needs to take a route out again.
-type routeState struct {
-	route      *Route
-	matches    matches
-	placements []*placement
-	uses       []backendUse
-}
-
-// A placement is a route on one listener.
-type placement struct {
-	route *Route
-	slot  *slot
-	hosts []hostPair
-	// displaced is set when an older route of another kind holds one of the hosts.
-	displaced *fault
-	serves    bool // the route has a match
-}
-
-// A hostPair is one of a route's hostnames, which ranks its matches, and what is
-// left of it on a listener.
-type hostPair struct {
-	own, effective string
-}
-
-// anyHost stands in for a route without hostnames.
-var anyHost = []string{""}
-
-func intersect(routeHosts []string, listenerHost string) (pairs []hostPair) {
-	for _, own := range orDefault(routeHosts, anyHost) {
-		own = strings.ToLower(own)
-		effective, ok := match.IntersectHosts(own, listenerHost)
-		if pair := (hostPair{own, effective}); ok && !slices.Contains(pairs, pair) {
-			pairs = append(pairs, pair)
-		}
-	}
-	return pairs
-}
 
 // compileRoute replaces a route of any kind in the table and on its listeners.
 func (j *job) compileRoute() {
@@ -76,6 +36,7 @@ func (j *job) compileRoute() {
 		a := &route.attachments[i]
 		a.refused = j.attach(state, a, spec)
 	}
+	j.noteAbsences(state, spec)
 	j.useBackends(state)
 	route.assumed = j.notes.assumed
 	j.draft.routes.Set(j.key, route)
@@ -100,9 +61,13 @@ func (j *job) parentsOf(spec *api.CommonRouteSpec) (list []attachment) {
 	}
 	j.read(fact{aspect: defaults})
 	for _, key := range slices.SortedFunc(maps.Keys(j.defaults), api.Key.Compare) {
-		if !slices.ContainsFunc(spec.ParentRefs, func(ref api.ParentRef) bool { return ref.Key(j.key.Namespace) == key }) {
+		namesWhole := func(ref api.ParentRef) bool {
+			return ref.Key(j.key.Namespace) == key && ref.SectionName == "" && ref.Port == 0
+		}
+		// No reference leads from a namespace to a Gateway that was built without one.
+		if ref := (api.ParentRef{Namespace: key.Namespace, Name: key.Name}); namesWhole(ref) && !slices.ContainsFunc(spec.ParentRefs, namesWhole) {
 			j.read(fact{key, admission})
-			list = append(list, attachment{ref: &api.ParentRef{Namespace: key.Namespace, Name: key.Name}})
+			list = append(list, attachment{ref: &ref})
 		}
 	}
 	return list
@@ -117,19 +82,19 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 		return missingParent(key)
 	}
 	a.gateway = new(p.gateway)
+	var unknownSection string
 	if p.assumed {
-		ref = assumedRef(ref, j.key.Kind, spec)
+		ref, unknownSection = assumedRef(ref, j.key.Kind, spec)
 	}
 
 	var selected, allowed bool
 	var displaced *fault
 	for _, l := range p.listeners {
-		if ref.SectionName != "" && ref.SectionName != l.spec.Name || ref.Port != 0 && ref.Port != l.spec.Port {
+		if !l.selectedBy(ref) {
 			continue
 		}
 		selected = true
-		from := l.spec.AllowedRoutes.Namespaces
-		if !slices.Contains(l.kinds, j.key.Kind) || !j.allows(cmp.Or(from.From, "Same"), from.Selector, key.Namespace, j.key.Namespace) {
+		if !j.admitsRoute(p, l) {
 			continue
 		}
 		allowed = true
@@ -137,7 +102,7 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 		if len(hosts) == 0 {
 			continue
 		}
-		if f := j.place(state, l.slot, hosts); f != nil {
+		if f := j.place(state, placement{slot: l.slot, hosts: hosts, unknownSection: unknownSection}); f != nil {
 			displaced = cmp.Or(displaced, f)
 		} else {
 			a.hostnames = append(a.hostnames, l.hostname())
@@ -154,9 +119,19 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 	case selected:
 		return faultf("NotAllowedByListeners", "no listener of %s%s allows %ss from namespace %s", key, describeSection(ref), j.key.Kind, j.key.Namespace)
 	case len(p.listeners) == 0:
-		return faultf("NoMatchingParent", "%s is not attached to a Gateway", key)
+		return faultf("NoMatchingParent", "%s is not accepted", key)
 	}
 	return faultf("NoMatchingParent", "%s has no listener%s", key, describeSection(ref))
+}
+
+func (l *listenerState) selectedBy(ref api.ParentRef) bool {
+	return (ref.SectionName == "" || ref.SectionName == l.spec.Name) && (ref.Port == 0 || ref.Port == l.spec.Port)
+}
+
+// admitsRoute reports whether a listener allows the route's kind and namespace.
+func (j *job) admitsRoute(p *parent, l *listenerState) bool {
+	allowed := l.spec.AllowedRoutes.Namespaces
+	return slices.Contains(l.kinds, j.key.Kind) && j.allows(cmp.Or(allowed.From, "Same"), allowed.Selector, p.key.Namespace, j.key.Namespace)
 }
 
 func missingParent(key api.Key) *fault {
@@ -177,40 +152,4 @@ func describeSection(ref api.ParentRef) (text string) {
 		text += " on port " + strconv.Itoa(ref.Port)
 	}
 	return text
-}
-
-// place puts a route on a listener, once however many references lead there.
-func (j *job) place(state *routeState, s *slot, hosts []hostPair) (displaced *fault) {
-	for _, p := range state.placements {
-		if p.slot == s {
-			return p.displaced
-		}
-	}
-	p := &placement{route: state.route, slot: s, hosts: hosts}
-	state.placements = append(state.placements, p)
-	j.claim(p, state.matches)
-	if p.displaced == nil {
-		state.matches.addTo(s, hosts)
-		j.count(p, +1)
-	}
-	return p.displaced
-}
-
-func (j *job) detach(state *routeState) {
-	for _, p := range state.placements {
-		j.release(p)
-		if p.displaced == nil {
-			state.matches.deleteFrom(p.slot, p.hosts)
-			j.count(p, -1)
-		}
-	}
-	j.countUses(state.uses, -1)
-}
-
-func (j *job) count(p *placement, delta int) {
-	if p.route.hasValid {
-		p.slot.attached += delta
-	}
-	p.slot.changed = true
-	j.schedule(publishStage, p.slot.parent)
 }

@@ -70,12 +70,20 @@ func (b *Backend) edit() *backendExtras {
 	return b.extras
 }
 
+// maxWeight is the CRDs' limit, which keeps a sum of weights from overflowing.
+const maxWeight = 1_000_000
+
 func (b *ruleBuilder) buildBackend(backend *Backend, spec *api.BackendRef, sessions *target.SessionScope) {
 	b.resolve(backend, &spec.BackendRef)
 	if spec.Weight != nil {
-		backend.weight = max(*spec.Weight, 0)
+		if backend.weight = min(max(*spec.Weight, 0), maxWeight); backend.weight != *spec.Weight {
+			b.invalid = b.invalid.and(faultf("UnsupportedValue", "weight %d is not between 0 and %d", *spec.Weight, maxWeight))
+		}
 	}
 	if len(spec.Filters) > 0 {
+		if !carriesRequests(b.key.Kind) {
+			b.invalid = b.invalid.and(faultf("UnsupportedValue", "a %s has no filters", b.key.Kind))
+		}
 		backend.edit().chain = b.chain(spec.Filters, true)
 	}
 	if sessions != nil { // the rule's setting beats a policy's
@@ -86,12 +94,28 @@ func (b *ruleBuilder) buildBackend(backend *Backend, spec *api.BackendRef, sessi
 // resolve sets backend from a reference.
 func (b *ruleBuilder) resolve(backend *Backend, ref *target.BackendRef) {
 	*backend = Backend{route: b.target.Route, ref: ref, weight: 1, extras: &plainBackend}
-	if f := b.find(backend); f != nil {
+	f := b.find(backend)
+	if f == nil {
+		b.applyPolicies(backend)
+		f = backend.checkAppProtocol()
+	}
+	if f != nil {
 		backend.edit().unresolved = f
 		b.unresolved = b.unresolved.and(f)
-		return
 	}
-	b.applyPolicies(backend)
+}
+
+// checkAppProtocol finds the standard values of appProtocol that the route cannot
+// speak. Any other value is a name that Kubernetes gives no meaning.
+func (b *Backend) checkAppProtocol() *fault {
+	const webSocket, secureWebSocket = "kubernetes.io/ws", "kubernetes.io/wss"
+	switch protocol, kind := b.AppProtocol(), b.route.Kind; {
+	case kind == grpcRoute && (protocol == webSocket || protocol == secureWebSocket):
+		return faultf("UnsupportedProtocol", "port %d of %s speaks %s, which cannot carry gRPC", b.ref.Port, b.key(), protocol)
+	case kind == httpRoute && protocol == secureWebSocket && b.extras.tls == nil:
+		return faultf("UnsupportedProtocol", "port %d of %s speaks %s, which needs a BackendTLSPolicy", b.ref.Port, b.key(), protocol)
+	}
+	return nil
 }
 
 func (b *ruleBuilder) find(backend *Backend) *fault {

@@ -20,13 +20,18 @@ type mirror struct {
 	backend *Backend
 }
 
-var errNoSettings = errors.New("the type is unknown, or its settings are missing")
+var (
+	errNoSettings   = errors.New("the type is unknown, or its settings are missing")
+	errManySettings = errors.New("it has the settings of several types")
+)
 
 func (b *ruleBuilder) chain(specs []api.Filter, onBackend bool) (c chain) {
 	for i := range specs {
 		spec := &specs[i]
 		var err error
 		switch {
+		case countSettings(spec) > 1:
+			err = errManySettings
 		case spec.Type == "RequestHeaderModifier" && spec.RequestHeaderModifier != nil:
 			c.filters, err = append(c.filters, spec.RequestHeaderModifier.Request()), spec.RequestHeaderModifier.Validate()
 		case spec.Type == "ResponseHeaderModifier" && spec.ResponseHeaderModifier != nil:
@@ -53,6 +58,18 @@ func (b *ruleBuilder) chain(specs []api.Filter, onBackend bool) (c chain) {
 		}
 	}
 	return c
+}
+
+func countSettings(f *api.Filter) (n int) {
+	for _, isSet := range [...]bool{
+		f.RequestHeaderModifier != nil, f.ResponseHeaderModifier != nil, f.QueryParamModifier != nil, f.RequestRedirect != nil,
+		f.URLRewrite != nil, f.CORS != nil, f.RequestMirror != nil, f.ExternalAuth != nil, f.ExtensionRef != nil,
+	} {
+		if isSet {
+			n++
+		}
+	}
+	return n
 }
 
 func (c *chain) add(f interface {

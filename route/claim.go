@@ -30,22 +30,20 @@ func (c *claims) sides(kind string) (own *hostClaims, rivals hostClaims) {
 }
 
 // claim enters a placement, and decides whether an older one displaces it.
-func (j *job) claim(p *placement, m matches) {
+func (j *job) claim(p *placement) {
 	if !carriesRequests(p.route.Kind) {
 		return
 	}
 	own, rivals := p.slot.claims.sides(p.route.Kind)
 	var holder *Route
 	for rival := range rivals.intersecting(p.hosts) {
-		if rival.displaced == nil && rival.serves && compareRoutes(rival.route, cmp.Or(holder, p.route)) < 0 {
+		if rival.canDisplace(p) && compareRoutes(rival.route, cmp.Or(holder, p.route)) < 0 {
 			holder = rival.route
 		}
 	}
 	if holder != nil {
 		p.displaced = faultf("HostnameConflict", "the older %s has one of the route's hostnames on the same listener", holder.Key)
 	}
-	// A route that takes no traffic keeps nothing from another.
-	p.serves = len(m.requests) > 0
 
 	if *own == nil {
 		*own = hostClaims{}
@@ -57,6 +55,13 @@ func (j *job) claim(p *placement, m matches) {
 		(*own)[h.effective][p] = struct{}{}
 	}
 	j.unsettle(p, rivals)
+}
+
+// canDisplace reports whether p, if it is the older, keeps its hosts from rival.
+// Different sections of an assumed Gateway are taken to be different listeners.
+func (p *placement) canDisplace(rival *placement) bool {
+	apart := p.unknownSection != "" && rival.unknownSection != "" && p.unknownSection != rival.unknownSection
+	return p.displaced == nil && p.holdsHosts && !apart
 }
 
 func (j *job) release(p *placement) {
@@ -71,11 +76,8 @@ func (j *job) release(p *placement) {
 
 // unsettle schedules the routes that p may displace.
 func (j *job) unsettle(p *placement, rivals hostClaims) {
-	if p.displaced != nil {
-		return
-	}
 	for rival := range rivals.intersecting(p.hosts) {
-		if compareRoutes(p.route, rival.route) < 0 {
+		if p.canDisplace(rival) && compareRoutes(p.route, rival.route) < 0 {
 			j.schedule(routeStage, rival.route.Key)
 		}
 	}

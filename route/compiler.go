@@ -74,10 +74,15 @@ func NewCompiler(opts ...Option) *Compiler {
 // they belong in a [State].
 func (c *Compiler) Put(objects ...api.Object) {
 	for _, object := range objects {
-		if _, isSlice := object.(*api.EndpointSlice); object != nil && !isSlice {
+		if _, isSlice := object.(*api.EndpointSlice); !isSlice && !isNil(object) {
 			c.store(object.Key(), object)
 		}
 	}
+}
+
+func isNil(object api.Object) bool {
+	v := reflect.ValueOf(object)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
 // Delete removes objects. A key that it does not hold still counts as a change

@@ -3,10 +3,10 @@ package route
 import (
 	"fmt"
 	"net/http"
-	"net/netip"
 	"slices"
 	"strings"
 
+	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
 )
 
@@ -17,38 +17,10 @@ type Explanation struct {
 	Reason string
 	// Candidates are the matches on the listener: the winner, if there is one,
 	// then those that held but lost, then the rest, each group in order of
-	// precedence. Those for the same host on the port's other listeners come last.
+	// precedence. Last come those that might have held, but are on the port's other
+	// listeners or are dropped.
 	Candidates []Candidate
 }
-
-// A Candidate is one match of one rule, with its fate.
-type Candidate struct {
-	Route    string `json:"route"` // "Kind/namespace/name"
-	Rule     int    `json:"rule"`
-	Match    int    `json:"match"`
-	Hostname string `json:"hostname,omitempty"` // the route's
-	Pattern  string `json:"pattern"`
-	File     string `json:"file,omitempty"`
-	Line     int    `json:"line,omitempty"`
-
-	Result Result `json:"result"`
-	// Criterion is the tie-break that it lost or the condition that it failed.
-	Criterion match.Criterion `json:"criterion,omitempty"`
-	Reason    string          `json:"reason,omitempty"`
-}
-
-// A Result is the fate of a [Candidate].
-type Result string
-
-// The results.
-const (
-	Won      Result = "won"
-	Lost     Result = "lost"     // it holds, but the winner has precedence
-	Failed   Result = "failed"   // one of its conditions does not hold
-	Isolated Result = "isolated" // a more specific listener took the request
-)
-
-var resultOrder = []Result{Won, Lost, Failed, Isolated}
 
 // Explain returns the reasons behind [Gateway.Match]. It looks at every match on
 // the port, so it is for people and not for each request.
@@ -57,7 +29,7 @@ func (g *Gateway) Explain(port int, req *match.Request) Explanation {
 	g.matchInto(&d, port, req)
 	l := d.Listener
 	if l == nil {
-		return Explanation{Reason: g.whyNoListener(port, req, &d)}
+		return Explanation{Reason: g.whyNoListener(port, req, d.Answer)}
 	}
 	matched := l.asMatched(req)
 	winner, _ := l.requests.Lookup(&matched)
@@ -68,7 +40,17 @@ func (g *Gateway) Explain(port int, req *match.Request) Explanation {
 			list.judge(c, l, other, l.requests.Check(e, &matched), func() (int, match.Criterion) { return winner.Compare(e) })
 		}
 	}
-	return list.explain(l, "request")
+	for _, a := range l.absent() {
+		list.addDroppedRules(a, req.Host)
+		a.matches.each(a.hosts, func(e match.Entry[*Rule]) {
+			list.addRefused(newCandidate(e.Value, e.Match, e.Host, e.Pattern.String()), a, l.requests.Check(e, &matched))
+		}, nil)
+	}
+	e := list.explain(l)
+	if !e.hasWinner() {
+		e.Reason = g.whyNoRule(l, req.Host, "request")
+	}
+	return e
 }
 
 // ExplainConn is like [Gateway.Explain] for [Gateway.MatchConn].
@@ -79,7 +61,7 @@ func (g *Gateway) ExplainConn(port int, conn *match.Conn) Explanation {
 		if conn.Protocol == "TLS" {
 			reason += fmt.Sprintf(" for the server name %q", conn.SNI)
 		}
-		return Explanation{Reason: reason}
+		return Explanation{Reason: reason + g.describeUnserved(port, conn.SNI)}
 	}
 	winner, _ := l.conns.Lookup(conn)
 	var list candidates
@@ -89,20 +71,54 @@ func (g *Gateway) ExplainConn(port int, conn *match.Conn) Explanation {
 			list.judge(c, l, other, l.conns.Check(e, conn), func() (int, match.Criterion) { return winner.Compare(e) })
 		}
 	}
-	return list.explain(l, "connection")
+	for _, a := range l.absent() {
+		list.addDroppedRules(a, conn.SNI)
+		a.matches.each(a.hosts, nil, func(e match.ConnEntry[*Rule]) {
+			list.addRefused(newCandidate(e.Value, e.Match, e.Host, describeAddresses(e.Source, e.Destination)), a, l.conns.Check(e, conn))
+		})
+	}
+	e := list.explain(l)
+	if !e.hasWinner() {
+		e.Reason = g.whyNoRule(l, conn.SNI, "connection")
+	}
+	return e
 }
 
-func (g *Gateway) whyNoListener(port int, req *match.Request, d *Decision) string {
-	switch d.Answer.Status {
+func (e *Explanation) hasWinner() bool {
+	return len(e.Candidates) > 0 && e.Candidates[0].Result == Won
+}
+
+func (g *Gateway) whyNoListener(port int, req *match.Request, answer *filter.Answer) string {
+	switch answer.Status {
 	case http.StatusBadRequest:
-		return d.Answer.Err.Error()
+		return answer.Err.Error()
 	case http.StatusMisdirectedRequest:
 		return fmt.Sprintf("the host %q belongs to listener %s, but the server name %q does not", req.Host, g.Listener(port, req.Host).Name, req.SNI)
 	}
 	if !slices.Contains(g.portNumbers, port) {
-		return fmt.Sprintf("%s serves no listener on port %d", g.Key, port)
+		return fmt.Sprintf("%s serves no listener on port %d", g.Key, port) + g.describeUnserved(port, req.Host)
 	}
-	return fmt.Sprintf("no HTTP or HTTPS listener on port %d takes the host %q", port, req.Host)
+	return fmt.Sprintf("no HTTP or HTTPS listener on port %d takes the host %q", port, req.Host) + g.describeUnserved(port, req.Host)
+}
+
+func (g *Gateway) whyNoRule(l *Listener, host, subject string) string {
+	reason := fmt.Sprintf("no rule on listener %s matches the %s", l.Name, subject)
+	if !l.Programmed {
+		reason = fmt.Sprintf("listener %s is not programmed", l.Name)
+	}
+	return reason + g.describeUnserved(l.Port, host)
+}
+
+// describeUnserved continues a reason with the listeners that are meant for a
+// host on a port, and serve nothing.
+func (g *Gateway) describeUnserved(port int, host string) string {
+	var text strings.Builder
+	for _, u := range g.unserved {
+		if u.spec.Port == port && covers(u.spec.Hostname, host) {
+			text.WriteString("; " + u.String())
+		}
+	}
+	return text.String()
 }
 
 // listenersSharing returns l, then the less specific listeners on its port that
@@ -110,97 +126,9 @@ func (g *Gateway) whyNoListener(port int, req *match.Request, d *Decision) strin
 func (g *Gateway) listenersSharing(l *Listener, host string) []*Listener {
 	list := []*Listener{l}
 	for _, other := range g.listeners {
-		_, covers := match.IntersectHosts(other.Hostname, match.NormalizeHost(host))
-		if other != l && other.Port == l.Port && other.Protocol == l.Protocol && covers {
+		if other != l && other.Port == l.Port && other.Protocol == l.Protocol && covers(other.Hostname, host) {
 			list = append(list, other)
 		}
 	}
 	return list
-}
-
-func newCandidate(rule *Rule, matchIndex int, hostname, pattern string) Candidate {
-	source := &rule.Route.Object.Meta().Source
-	return Candidate{
-		Route: rule.Route.String(), Rule: rule.Index, Match: matchIndex, Hostname: hostname, Pattern: pattern,
-		File: source.File, Line: source.MatchLine(rule.Index, matchIndex),
-	}
-}
-
-func describeAddresses(source, destination netip.Prefix) string {
-	var parts []string
-	if source.IsValid() {
-		parts = append(parts, "from "+source.String())
-	}
-	if destination.IsValid() {
-		parts = append(parts, "to "+destination.String())
-	}
-	return strings.Join(orDefault(parts, []string{"any address"}), " ")
-}
-
-type candidates []Candidate
-
-// judge adds a candidate from the listener on, while l took the traffic. To
-// compare it with the winner is possible only if it has no mismatch.
-func (list *candidates) judge(c Candidate, l, on *Listener, mismatch *match.Mismatch, compare func() (int, match.Criterion)) {
-	switch {
-	case on != l && mismatch != nil:
-		return
-	case on != l:
-		c.Result, c.Reason = Isolated, fmt.Sprintf("it is on listener %s, and listener %s is more specific", on.Name, l.Name)
-	case mismatch != nil:
-		c.Result, c.Criterion, c.Reason = Failed, mismatch.Condition, mismatch.Reason
-	default:
-		c.Result = Won
-		if order, criterion := compare(); order != 0 {
-			c.Result, c.Criterion, c.Reason = Lost, criterion, tieBreaks[criterion]
-		}
-	}
-	*list = append(*list, c)
-}
-
-var tieBreaks = map[match.Criterion]string{
-	match.ByHostname:    "the winner has a more specific hostname",
-	match.BySource:      "the winner has a longer source prefix",
-	match.ByDestination: "the winner has a longer destination prefix",
-	match.ByPath:        "the winner has a more specific path",
-	match.ByService:     "the winner has a longer service",
-	match.ByMethod:      "the winner is more specific about the method",
-	match.ByHeaders:     "the winner matches more headers",
-	match.ByQueryParams: "the winner matches more query parameters",
-	match.ByCookies:     "the winner matches more cookies",
-	match.ByScheme:      "the winner also matches the scheme",
-	match.ByExtension:   "the winner also has an extension",
-	match.ByAge:         "the winner's route is older",
-	match.ByName:        "the winner's route comes first by namespace and name",
-	match.ByRule:        "the winner is an earlier rule of the same route",
-	match.ByMatch:       "the winner is an earlier match of the same rule",
-}
-
-// explain orders the candidates, and keeps the best fate of a match that stands
-// under several hostnames or addresses.
-func (list candidates) explain(l *Listener, subject string) Explanation {
-	rank := func(c Candidate) int {
-		rank := 2 * slices.Index(resultOrder, c.Result)
-		if c.Result == Failed && c.Criterion == match.ByHostname {
-			rank++
-		}
-		return rank
-	}
-	slices.SortStableFunc(list, func(a, b Candidate) int { return rank(a) - rank(b) })
-
-	e := Explanation{Listener: l}
-	seen := map[Candidate]bool{}
-	for _, c := range list {
-		if id := (Candidate{Route: c.Route, Rule: c.Rule, Match: c.Match}); !seen[id] {
-			seen[id] = true
-			e.Candidates = append(e.Candidates, c)
-		}
-	}
-	switch {
-	case !l.Programmed:
-		e.Reason = fmt.Sprintf("listener %s is not programmed, for lack of a certificate", l.Name)
-	case len(list) == 0 || list[0].Result != Won:
-		e.Reason = fmt.Sprintf("no rule on listener %s matches the %s", l.Name, subject)
-	}
-	return e
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/cow"
 )
 
 // A Gateway is a compiled Gateway, with the listeners of its ListenerSets.
@@ -18,6 +19,7 @@ type Gateway struct {
 	Assumed bool
 
 	listeners   []*Listener
+	unserved    []unservedListener
 	portNumbers []int // sorted
 	ports       []port
 	keepSlashes bool
@@ -42,8 +44,8 @@ type Listener struct {
 	Hostname string
 	// Passthrough reports a TLS listener that leaves TLS to its backends.
 	Passthrough bool
-	// Programmed is false for a listener that lacks a certificate. It serves
-	// nothing, yet keeps its hostname from less specific listeners.
+	// Programmed is false for a listener that lacks a certificate, or a CA for
+	// its clients. It serves nothing, yet keeps its hostname from less specific listeners.
 	Programmed bool
 
 	requests *match.Tree[*Rule]
@@ -51,6 +53,7 @@ type Listener struct {
 	tls      *tls.Config
 	forceTLS bool // the default for its HTTPRoutes
 	assumed  []string
+	absences cow.Map[api.Key, *absence]
 }
 
 // Listeners returns the listeners that take traffic: the Gateway's own, then

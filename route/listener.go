@@ -3,8 +3,8 @@ package route
 import (
 	"cmp"
 	"crypto/tls"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/routekit/routekit/route/api"
 )
@@ -16,7 +16,7 @@ type listenerState struct {
 	tls     *tls.Config
 	assumed []string
 
-	unsupported   *fault // its protocol or TLS mode
+	unsupported   *fault // its protocol, port or TLS mode
 	conflict      *fault
 	noAuthority   *fault // to check clients with
 	noCertificate *fault
@@ -50,7 +50,7 @@ func (l *listenerState) hostname() string {
 	if l.spec.Protocol == "TCP" || l.spec.Protocol == "UDP" {
 		return ""
 	}
-	return strings.ToLower(l.spec.Hostname)
+	return normalHostname(l.spec.Hostname)
 }
 
 // addListeners compiles the listeners of p, and merges them with earlier ones.
@@ -59,6 +59,9 @@ func (j *job) addListeners(merge *merger, p *parent, specs []api.Listener) {
 	for i := range specs {
 		l := &listenerState{spec: &specs[i]}
 		before := len(j.notes.assumed)
+		if l.spec.Port < 1 || l.spec.Port > math.MaxUint16 {
+			l.unsupported = faultf("PortUnavailable", "%d is no port", l.spec.Port)
+		}
 		l.selectKinds()
 		if l.usesTLS() && !l.passthrough() {
 			j.terminateTLS(l, p, merge.gateway)

@@ -1,11 +1,6 @@
 package route
 
-import (
-	"iter"
-	"strings"
-
-	"github.com/routekit/routekit/route/api"
-)
+import "github.com/routekit/routekit/route/api"
 
 // A merger finds the conflicts among the listeners of a Gateway and its
 // ListenerSets, which it is given in order of precedence. Within one resource
@@ -102,22 +97,5 @@ func markOverlaps(parents []*parent) {
 				other.overlap = l.overlap
 			}
 		}
-	}
-}
-
-// widerHosts yields the hostnames that cover more than host does: for
-// "a.example.com" they are "*.example.com", "*.com" and "".
-func widerHosts(host string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if host == "" {
-			return
-		}
-		_, rest, ok := strings.Cut(strings.TrimPrefix(host, "*."), ".")
-		for ; ok; _, rest, ok = strings.Cut(rest, ".") {
-			if !yield("*." + rest) {
-				return
-			}
-		}
-		yield("")
 	}
 }

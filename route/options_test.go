@@ -173,3 +173,13 @@ func TestUnknownValuesFailClosed(t *testing.T) {
 		}
 	}
 }
+
+func TestProblemPointsPastOthersParents(t *testing.T) {
+	objects := []api.Object{
+		build(t, "GatewayClass", "name: c", "spec: {controllerName: %s}", controller), edge(t, plainListener),
+		build(t, "HTTPRoute", "name: r", "spec: {parentRefs: [\n{name: theirs},\n{name: edge, sectionName: nope}]}"),
+	}
+	if problems := route.Compile(objects, route.WithControllerName(controller)).Problems(); len(problems) != 1 || problems[0].Line != 3 {
+		t.Errorf("problems = %v, want one on line 3", problems)
+	}
+}

@@ -48,6 +48,7 @@ func (j *job) compileGateway() {
 	if parents[0].rejected == nil {
 		gateway.serve(parents)
 	}
+	gateway.unserved = unservedListeners(parents)
 	j.draft.gateways.Set(j.key, gateway)
 }
 
@@ -58,6 +59,9 @@ func (j *job) orphans(sets []api.Object) (parents []*parent) {
 		return nil
 	}
 	missing := faultf("ParentNotAccepted", "%s does not exist", j.key)
+	if !isGateway(j.key) {
+		missing = faultf("Invalid", "parent %s has the kind %s, not Gateway", j.key.Name, kindName(j.key))
+	}
 	for _, set := range sets {
 		parents = append(parents, &parent{
 			key: set.Key(), gateway: j.key, object: set, rejected: missing, unprogrammed: missing.as("ParentNotProgrammed"),

@@ -89,12 +89,34 @@ func (j *job) checkTarget(p *policy, backend api.Key, section string) *fault {
 		}
 		return nil
 	}
-	service, ok := j.get(backend).(*api.Service)
+	if service, ok := j.get(backend).(*api.Service); ok {
+		return j.checkPorts(p, service, section)
+	}
+	if j.assumes(backend, "exists") {
+		return nil
+	}
+	return faultf("TargetNotFound", "%s does not exist", backend)
+}
+
+// checkPorts checks the ports of a Service that a policy targets.
+func (j *job) checkPorts(p *policy, service *api.Service, section string) *fault {
+	var targeted, tcp int
+	for _, port := range service.Spec.Ports {
+		if section == "" || section == port.Name {
+			targeted++
+			if cmp.Or(port.Protocol, "TCP") == "TCP" {
+				tcp++
+			}
+		}
+	}
 	switch {
-	case !ok && !j.assumes(backend, "exists"):
-		return faultf("TargetNotFound", "%s does not exist", backend)
-	case ok && section != "" && !slices.ContainsFunc(service.Spec.Ports, func(port api.ServicePort) bool { return port.Name == section }):
-		return faultf("TargetNotFound", "%s has no port named %s", backend, section)
+	case section != "" && targeted == 0:
+		return faultf("TargetNotFound", "%s has no port named %s", service.Key(), section)
+	case p.tls == nil || tcp == targeted:
+	case tcp == 0:
+		return faultf("Invalid", "TLS needs TCP, and the policy targets no TCP port of %s", service.Key())
+	default:
+		j.warn(p.object, "the policy has no effect on the ports of %s that are not for TCP", service.Key())
 	}
 	return nil
 }

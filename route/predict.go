@@ -3,6 +3,7 @@ package route
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -209,7 +210,7 @@ func (o *Outcome) show(d *Decision, isGRPC bool) {
 	header := http.Header{}
 	switch a := d.Answer; {
 	case a == nil:
-		o.Forwarded = forwarded(&d.Request)
+		o.Forwarded = forwarded(d)
 	case isGRPC:
 		o.GRPCStatus = new(a.GRPCStatus())
 	default:
@@ -224,11 +225,17 @@ func (o *Outcome) show(d *Decision, isGRPC bool) {
 	}
 }
 
-func forwarded(req *match.Request) *Forwarded {
+func forwarded(d *Decision) *Forwarded {
+	req := &d.Request
 	f := &Forwarded{Host: req.Host, URI: req.Path, Headers: lowerCased(req.Header)}
 	if req.Query != "" {
 		f.URI += "?" + req.Query
 	}
+	// Forwarding headers are the proxy's to write, unless a filter does.
+	maps.DeleteFunc(f.Headers, func(name string, _ []string) bool {
+		edits := func(e filter.Edit) bool { return strings.EqualFold(e.Name, name) }
+		return (name == "forwarded" || strings.HasPrefix(name, "x-forwarded-")) && !slices.ContainsFunc(d.RequestEdits, edits)
+	})
 	return f
 }
 

@@ -56,10 +56,10 @@ func conditionText(conditionType, status, reason, message string) string {
 // problems places each fault at the reference or rule that has it, where the
 // status can only list them all for each parent.
 func (r *Route) problems() (list []api.Problem) {
-	for i, a := range r.attachments {
+	for _, a := range r.attachments {
 		if a.refused != nil {
 			p := problemAt(r.Object, noRule)
-			p.Line = r.Object.Meta().Source.ParentRefLine(i)
+			p.Line = r.Object.Meta().Source.ParentRefLine(r.indexOf(a.ref))
 			p.Message = conditionText(accepted, "False", a.refused.reason, a.refused.message)
 			list = append(list, p)
 		}
@@ -82,6 +82,18 @@ func (r *Route) problems() (list []api.Problem) {
 		}
 	}
 	return list
+}
+
+// indexOf returns the place of a reference in parentRefs, or -1 for that of a
+// default Gateway.
+func (r *Route) indexOf(ref *api.ParentRef) int {
+	spec, _ := specOf(r.Object)
+	for i := range spec.common.ParentRefs {
+		if &spec.common.ParentRefs[i] == ref {
+			return i
+		}
+	}
+	return -1
 }
 
 func (r *report) problems() (list []api.Problem) {

@@ -38,6 +38,7 @@ func (j *job) publishParent() {
 			place := &j.editGateway(p.gateway).listeners[l.position-1]
 			listener := **place
 			listener.requests, listener.conns = l.slot.requests.Tree(), l.slot.conns.Tree()
+			listener.absences = l.slot.absences.Snapshot()
 			*place = &listener
 		}
 		l.slot.changed = false

@@ -6,6 +6,7 @@ import (
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/cow"
 )
 
 // A slot holds the routes on one listener. It outlives compiles of the Gateway
@@ -16,6 +17,7 @@ type slot struct {
 	claims   claims
 	requests *match.Builder[*Rule]
 	conns    match.ConnBuilder[*Rule]
+	absences cow.Map[api.Key, *absence]
 	changed  bool // since its trees were published
 }
 

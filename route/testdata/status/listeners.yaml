@@ -40,3 +40,10 @@ spec:
   gatewayClassName: c
   infrastructure: {parametersRef: {group: example.com, kind: Tuning, name: x}}
   listeners: [{name: web, port: 80, protocol: HTTP}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: ListenerSet
+metadata: {name: own-parent}
+spec:
+  parentRef: {kind: ListenerSet, name: own-parent}
+  listeners: [{name: web, port: 80, protocol: HTTP}]

@@ -64,3 +64,15 @@ apiVersion: gateway.networking.x-k8s.io/v1alpha1
 kind: XBackendTrafficPolicy
 metadata: {name: budget}
 spec: {targetRefs: [{group: "", kind: Service, name: web}], retryConstraint: {}}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: dns}
+spec: {ports: [{name: tcp, port: 53}, {name: udp, port: 53, protocol: UDP}]}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: BackendTLSPolicy
+metadata: {name: some-udp}
+spec:
+  targetRefs: [{group: "", kind: Service, name: dns}]
+  validation: {hostname: dns.test, wellKnownCACertificates: System}
