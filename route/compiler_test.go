@@ -26,20 +26,34 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 	modes := [][]route.Option{nil, {route.AssumeMissing()}, {route.WithControllerName(controller)}}
 	for seed := range uint64(12) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			walkChanges(t, world{rand.New(rand.NewPCG(seed, 0)), t, cert}, modes[seed%3])
+			w := world{rand.New(rand.NewPCG(seed, 0)), t, cert}
+			draw := w.object
+			if seed%2 == 1 {
+				draw = w.oddObject
+			}
+			walkChanges(t, w, draw, modes[seed%3])
 		})
 	}
 }
 
-func walkChanges(t *testing.T, w world, opts []route.Option) {
+// walkChanges puts and deletes objects beside a few that nothing refers to.
+// Those must go on serving, whatever the others are.
+func walkChanges(t *testing.T, w world, draw func() api.Object, opts []route.Option) {
 	c := route.NewCompiler(opts...)
 	objects := map[api.Key]api.Object{}
+	for _, object := range w.bystanders() {
+		c.Put(object)
+		objects[object.Key()] = object
+	}
 	known := map[api.Key]bool{}
 	previous, _ := c.Compile()
 	previousText := dumpTable(t, previous)
+	older, olderText := previous, previousText
 	for step := range 120 {
+		reader := make(chan string, 1)
+		go func() { reader <- dumpTable(t, older) }()
 		for range 1 + w.IntN(3) {
-			if object := w.object(); w.IntN(4) == 0 {
+			if object := draw(); w.IntN(4) == 0 {
 				c.Delete(object.Key())
 				delete(objects, object.Key())
 			} else {
@@ -48,13 +62,16 @@ func walkChanges(t *testing.T, w world, opts []route.Option) {
 			}
 		}
 		table, changed := c.Compile()
+		if now := <-reader; now != olderText {
+			t.Fatalf("by step %d an earlier table changed:\n%s", step, cmp.Diff(olderText, now))
+		}
+		if o, _ := table.Gateway("calm", "edge").Outcome(80, request("http://calm.test/"), ""); o.Backend != "calm/web:80" {
+			t.Fatalf("step %d: the bystander's outcome is %+v", step, o)
+		}
 		fresh := route.Compile(slices.Collect(maps.Values(objects)), opts...) // in the map's random order
 		text := dumpTable(t, table)
 		if want := dumpTable(t, fresh); text != want {
 			t.Fatalf("step %d: table (-fresh +incremental):\n%s", step, cmp.Diff(want, text))
-		}
-		if now := dumpTable(t, previous); now != previousText {
-			t.Fatalf("step %d changed the previous table:\n%s", step, cmp.Diff(previousText, now))
 		}
 
 		for _, r := range table.Routes() {
@@ -75,7 +92,7 @@ func walkChanges(t *testing.T, w world, opts []route.Option) {
 		if !slices.Equal(changed, want) {
 			t.Fatalf("step %d: changed = %v, want %v", step, changed, want)
 		}
-		previous, previousText = table, text
+		older, olderText, previous, previousText = previous, previousText, table, text
 	}
 }
 
@@ -84,7 +101,13 @@ func dumpTable(t *testing.T, table *route.Table) string {
 	var b strings.Builder
 	fmt.Fprintln(&b, table.Assumptions())
 	fmt.Fprintln(&b, api.Problems(table.Problems()).Error())
+	for _, r := range table.Routes() {
+		for _, p := range r.Parents() {
+			fmt.Fprintln(&b, r.Key, p.Gateway, p.Accepted, p.Hostnames)
+		}
+	}
 	for _, g := range table.Gateways() {
+		fmt.Fprintln(&b, g.Key, g.Addresses)
 		for _, l := range g.Listeners() {
 			fmt.Fprintln(&b, g.Key, l.Parent, l.Name, l.Port, l.Protocol, l.Hostname, l.Programmed)
 			for e := range l.Entries() {
@@ -94,15 +117,22 @@ func dumpTable(t *testing.T, table *route.Table) string {
 				fmt.Fprintln(&b, " ", e.Host, e.Source, e.Match, dumpRule(g, e.Value))
 			}
 		}
-		for port, target := range []string{80: "http://a.example.com/a", 443: "https://b.example.com/"} {
-			if target == "" {
-				continue
-			}
+		for i, target := range []string{"http://a.example.com/a", "https://b.example.com/"} {
+			port := []int{80, 443}[i]
 			outcome, err := g.Outcome(port, request(target), "")
 			d := g.Decide(context.Background(), port, request(target), route.Env{Rand: func(int) int { return 0 }})
-			conn := g.ConnOutcome(53, &match.Conn{Protocol: "TCP", Source: netip.MustParseAddr("192.0.2.1")})
-			if err != nil || json.NewEncoder(&b).Encode([]any{outcome, conn, d.SessionScope}) != nil {
-				t.Fatal("cannot write the outcome: ", err)
+			if err != nil || json.NewEncoder(&b).Encode([]any{outcome, d.SessionScope, d.Retry, g.Explain(port, request(target))}) != nil {
+				t.Error("cannot write the outcome: ", err)
+			}
+		}
+		for _, protocol := range []string{"TCP", "UDP", "TLS"} {
+			port, conn := 53, &match.Conn{Protocol: protocol, Source: netip.MustParseAddr("192.0.2.1"), SNI: "a.example.com"}
+			if protocol == "TLS" {
+				port = 443
+			}
+			d := g.DecideConn(port, conn, route.Env{Rand: func(int) int { return 0 }})
+			if err := json.NewEncoder(&b).Encode([]any{g.ConnOutcome(port, conn), d.TLS != nil, g.ExplainConn(port, conn)}); err != nil {
+				t.Error("cannot write the outcome: ", err)
 			}
 		}
 	}
@@ -114,7 +144,7 @@ func dumpRule(g *route.Gateway, rule *route.Rule) string {
 	for i := range rule.Backends {
 		backend := &rule.Backends[i]
 		config, err := g.BackendTLS(backend)
-		text += fmt.Sprint(" ", backend.Ref(), backend.ServicePort(), backend.Err(), err)
+		text += fmt.Sprint(" ", backend.Ref(), backend.ServicePort(), backend.Err(), err, new(route.State).Budget(backend) != nil)
 		if config != nil {
 			text += fmt.Sprint(" ", config.ServerName, len(config.Certificates))
 		}

@@ -49,18 +49,33 @@ func (w world) listeners() string {
 		"name: a, port: 80, protocol: HTTP",
 		`name: b, port: 80, protocol: HTTP, hostname: "*.example.com"`,
 		"name: c, port: 443, protocol: HTTPS, " + cert,
-		"name: d, port: 443, protocol: TLS, hostname: a.example.com, tls: {mode: Passthrough}",
+		"name: d, port: 443, protocol: TLS, hostname: a.example.com, " + w.one("tls: {mode: Passthrough}", "tls: {mode: Terminate, certificateRefs: [{name: cert}]}"),
 		"name: e, protocol: TCP, port: " + w.one("80", "53", "53"),
 		"name: f, port: 53, protocol: UDP",
 	}
 	order := w.Perm(len(choices))
 	return w.some(5, func(i int) string {
-		return fmt.Sprintf("{%s, allowedRoutes: {namespaces: %s}}", choices[order[i]], w.namespaces())
+		return fmt.Sprintf("{%s, allowedRoutes: {namespaces: %s, %s}}", choices[order[i]], w.namespaces(), w.one("", "", "", "kinds: [{kind: GRPCRoute}]"))
 	})
 }
 
 func (w world) backend() string {
 	return fmt.Sprintf("{name: %s, namespace: %s, port: 80}", w.one("s1", "s2"), w.namespace())
+}
+
+func (w world) filter() string {
+	return w.one(
+		"{type: RequestMirror, requestMirror: {backendRef: "+w.backend()+", fraction: {numerator: 1}}}",
+		"{type: ExternalAuth, externalAuth: {protocol: HTTP, backendRef: "+w.backend()+", http: {allowedResponseHeaders: [a]}}}",
+		"{type: ExtensionRef, extensionRef: {group: gateway.kgateway.dev, kind: DirectResponse, name: d}}",
+		"{type: ExtensionRef, extensionRef: {group: example.com, kind: Unknown, name: d}}",
+		"{type: URLRewrite, urlRewrite: {path: {type: ReplaceFullPath, replaceFullPath: /b}}}",
+		"{type: RequestHeaderModifier, requestHeaderModifier: {set: [{name: a, value: b}]}}",
+		`{type: CORS, cors: {allowOrigins: ["*"]}}`)
+}
+
+func (w world) settings() string {
+	return w.one("retry: {attempts: 2}", "timeouts: {request: 1s}", "sessionPersistence: {sessionName: r}")
 }
 
 func (w world) rule(kind string) string {
@@ -69,8 +84,9 @@ func (w world) rule(kind string) string {
 	case "HTTPRoute":
 		return fmt.Sprintf("{matches: [{path: %s}], %s}",
 			w.one("{value: /}", "{value: /a}", "{type: Exact, value: /a}", `{type: RegularExpression, value: "("}`),
-			w.one(backends, backends, backends+", filters: [{type: RequestMirror, requestMirror: {backendRef: "+w.backend()+"}}]",
-				"filters: [{type: ExtensionRef, extensionRef: {group: gateway.kgateway.dev, kind: DirectResponse, name: d}}]"))
+			w.one(backends, backends, backends+", "+w.settings(), backends+", filters: ["+w.filter()+"]", "filters: ["+w.filter()+"]"))
+	case "GRPCRoute":
+		return fmt.Sprintf("{matches: [%s], %s}", w.one("{}", "{method: {service: a}}", `{method: {type: RegularExpression, service: "("}}`), backends)
 	case "TCPRoute", "UDPRoute":
 		return fmt.Sprintf("{matches: [{sourceAddresses: [%s]}], %s}",
 			w.one("{value: 192.0.2.0/24}", "{value: 192.0.2.1}", "{type: NamedAddress, value: s1.default.svc.cluster.local}"), backends)
@@ -80,7 +96,8 @@ func (w world) rule(kind string) string {
 
 func (w world) route(kind string) api.Object {
 	parents := []string{
-		"{name: g1, namespace: default}", "{name: g2, namespace: default, sectionName: a}", "{kind: ListenerSet, name: l1, namespace: default}",
+		"{name: g1, namespace: default}", "{name: g2, namespace: default, " + w.one("sectionName: a", "sectionName: b", "port: 443") + "}",
+		"{kind: ListenerSet, name: l1, namespace: default}",
 	}
 	first := w.IntN(4) % len(parents)
 	spec := "parentRefs: [" + w.some(2, func(i int) string { return parents[(first+i)%len(parents)] }) + "], " + w.one("", "useDefaultGateways: All,")
@@ -94,22 +111,34 @@ func (w world) route(kind string) api.Object {
 	return build(w.t, kind, w.meta("r1", "r2", "r3"), "spec: {%s rules: [%s]}", spec, w.some(rules, func(int) string { return w.rule(kind) }))
 }
 
+// bystanders serve calm.test, and share no name with what the world draws.
+func (w world) bystanders() []api.Object {
+	return []api.Object{
+		build(w.t, "GatewayClass", "name: calm", "spec: {controllerName: %s}", controller),
+		build(w.t, "Gateway", "name: edge, namespace: calm", "spec: {gatewayClassName: calm, listeners: [%s]}", plainListener),
+		build(w.t, "Service", "name: web, namespace: calm", "spec: {ports: [{port: 80}]}"),
+		build(w.t, "HTTPRoute", "name: web, namespace: calm", "spec: {parentRefs: [{name: edge}], rules: [{backendRefs: [{name: web, port: 80}]}]}"),
+	}
+}
+
 func (w world) object() api.Object {
 	kind := w.one("HTTPRoute", "HTTPRoute", "HTTPRoute", "GRPCRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute",
 		"Gateway", "Gateway", "ListenerSet", "GatewayClass", "Service", "Service", "Secret", "ConfigMap", "Namespace",
 		"ReferenceGrant", "BackendTLSPolicy", "XBackendTrafficPolicy", "DirectResponse", "Route", "settings")
 	switch t := w.t; kind {
 	case "GatewayClass":
-		return build(t, kind, "name: c", "spec: {controllerName: %s}", w.one(controller, controller, controller, "example.com/other"))
+		return build(t, kind, "name: c", "spec: {controllerName: %s, %s}", w.one(controller, controller, controller, "example.com/other"),
+			w.one("", "", `parametersRef: {group: "", kind: ConfigMap, name: ca, namespace: default}`))
 	case "Gateway":
 		return build(t, kind, w.meta("g1", "g1", "g2"), "spec: {gatewayClassName: c, listeners: [%s], allowedListeners: {namespaces: %s}, %s}",
-			w.listeners(), w.namespaces(), w.one("", "defaultScope: All", "tls: {backend: {clientCertificateRef: {name: cert}}}",
+			w.listeners(), w.namespaces(), w.one("", "defaultScope: All", "defaultScope: All", "tls: {backend: {clientCertificateRef: {name: cert}}}",
+				`infrastructure: {parametersRef: {group: "", kind: ConfigMap, name: ca}}`, "addresses: [{value: 192.0.2.9}]",
 				`tls: {frontend: {default: {validation: {caCertificateRefs: [{group: "", kind: ConfigMap, name: ca}]}}}}`))
 	case "ListenerSet":
 		return build(t, kind, w.meta("l1", "l2"), "spec: {parentRef: {name: %s, namespace: default}, listeners: [%s]}", w.one("g1", "g2"), w.listeners())
 	case "Service":
 		return build(t, kind, w.meta("s1", "s2", "v1-k1"), "spec: {clusterIP: %s, ports: [{name: %s, port: %s}]}",
-			w.one("192.0.2.1", "192.0.2.2"), w.one("main", "other"), w.one("80", "80", "81"))
+			w.one("192.0.2.1", "192.0.2.2"), w.one("main", "other"), w.one("80", "80", "81", "80, protocol: UDP", "80, appProtocol: kubernetes.io/wss"))
 	case "Secret":
 		return []identity{w.cert, w.cert, {}}[w.IntN(3)].secret("cert")
 	case "ConfigMap":
@@ -123,7 +152,8 @@ func (w world) object() api.Object {
 		return build(t, kind, w.meta("p1", "p2"), `spec: {targetRefs: [{group: "", kind: Service, name: %s}], validation: {hostname: %s, caCertificateRefs: [{group: "", kind: ConfigMap, name: ca}]}}`,
 			w.one("s1", "s2", "s1, sectionName: main"), w.one("a.test", "b.test"))
 	case "XBackendTrafficPolicy":
-		return build(t, kind, w.meta("p1", "p2"), `spec: {targetRefs: [{group: "", kind: Service, name: %s}], sessionPersistence: {sessionName: %s}}`, w.one("s1", "s2"), w.one("a", "b"))
+		return build(t, kind, w.meta("p1", "p2"), `spec: {targetRefs: [{group: "", kind: Service, name: %s}], %s}`, w.one("s1", "s2"),
+			w.one("sessionPersistence: {sessionName: a}", "sessionPersistence: {sessionName: b}", "retryConstraint: {}"))
 	case "DirectResponse":
 		return build(t, kind, w.meta("d"), "spec: {status: %s}", w.one("200", "410"))
 	case "Route":
