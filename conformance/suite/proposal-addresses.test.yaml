@@ -124,6 +124,12 @@ objects:
 - {apiVersion: v1, kind: Service, metadata: {name: rest}, spec: {ports: [{port: 80}]}}
 - {apiVersion: v1, kind: Service, metadata: {name: inside}, spec: {ports: [{port: 80, protocol: UDP}]}}
 - {apiVersion: v1, kind: Service, metadata: {name: anycast}, spec: {ports: [{port: 80, protocol: UDP}]}}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: TCPRoute
+  metadata: {name: bad-range}
+  spec:
+    parentRefs: [{name: edge, port: 7001}]
+    rules: [{matches: [{sourceAddresses: [{value: 198.18.0.0/33}]}], backendRefs: [{name: web, port: 80}]}]
 tests:
 - name: an address matches itself
   connection: {protocol: TCP, port: 7001, source: "192.0.2.7"}
@@ -241,4 +247,10 @@ tests:
   expect: {backend: "default/anycast:80"}
 - name: unmatched UDP is refused
   connection: {protocol: UDP, port: 7001, source: "198.51.100.64"}
+  expect: {refused: true}
+- name: a range that is too long does not compile
+  object: TCPRoute/default/bad-range
+  expect: {conditions: {Accepted: False/UnsupportedValue}}
+- name: a range that is too long matches nobody
+  connection: {protocol: TCP, port: 7001, source: "198.18.0.0"}
   expect: {refused: true}
