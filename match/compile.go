@@ -51,7 +51,7 @@ func (o Options) CompileHTTP(m *HTTP) (Pattern, error) {
 	); err != nil {
 		return Pattern{}, err
 	}
-	c.keys = indexKeys(c.tests)
+	c.arrangeKeys()
 	return Pattern{path, new(c)}, nil
 }
 
@@ -63,7 +63,7 @@ func (o Options) CompileGRPC(m *GRPC) (Pattern, error) {
 	if err := cmp.Or(c.setGRPCMethod(m.Method), c.addFields(inHeader, "headers", m.Headers)); err != nil {
 		return Pattern{}, err
 	}
-	c.keys = indexKeys(c.tests)
+	c.arrangeKeys()
 	return Pattern{rest: c}, nil
 }
 
@@ -188,11 +188,13 @@ func (c *conditions) addField(in part, f Field) error {
 
 func (c *conditions) addTest(in part, f Field) (err error) {
 	t := test{Field: f, part: in}
+	var literals [][]string
 	if f.Type == RegularExpression {
-		if t.re, err = compileRegexp(f.Value); err != nil {
+		if t.re, literals, err = compileRegexp(f.Value); err != nil {
 			return err
 		}
 	}
+	c.addKeys(&t, literals)
 	c.tests = append(c.tests, t)
 	c.count[in]++
 	return nil

@@ -25,21 +25,22 @@ func poolsLeak() bool {
 }
 
 func TestMatchAllocatesNothing(t *testing.T) {
-	r := mustRead(t, "/p7/a"+strings.Repeat("%20b%2Fc", 100)+"/.d?other=a+b&q=7&q7=1", "a.shop.example.com:8443", "X-A: 7", "X-7: 1", `Cookie: a=b; c="7"; c7=1`)
+	r := mustRead(t, "/p7/a"+strings.Repeat("%20b%2Fc", 100)+"/.d?other%5B%5D=a+b&q=7&q7=1", "a.shop.example.com:8443", "X-A: 7", "X-7: 1", `Cookie: a=b; c="7"; c7=1`)
 	for _, tt := range []struct {
 		name   string
 		pooled bool
 		rule   func(i string) match.HTTP
 	}{
 		{"prefix", false, func(i string) match.HTTP { return match.HTTP{Path: match.Path{Value: "/p" + i}, Method: "GET"} }},
-		{"regexp", true, func(i string) match.HTTP { return match.HTTP{Path: regexpPath("/p" + i + "/(a|bc).*")} }},
+		{"regexp without a dfa", true, func(i string) match.HTTP { return match.HTTP{Path: regexpPath("/p" + i + `\b.*`)} }},
+		{"regexp", false, func(i string) match.HTTP { return match.HTTP{Path: regexpPath("/p" + i + "/(a|bc).*")} }},
 		{"header value", false, func(i string) match.HTTP { return match.HTTP{Headers: field("x-a", i)} }},
 		{"header name", false, func(i string) match.HTTP { return match.HTTP{Headers: field("x-"+i, "1")} }},
 		{"query value", false, func(i string) match.HTTP { return match.HTTP{QueryParams: field("q", i)} }},
 		{"query name", false, func(i string) match.HTTP { return match.HTTP{QueryParams: field("q"+i, "1")} }},
 		{"cookie value", false, func(i string) match.HTTP { return match.HTTP{Cookies: field("c", i)} }},
 		{"cookie name", false, func(i string) match.HTTP { return match.HTTP{Cookies: field("c"+i, "1")} }},
-		{"cookie scan", true, func(i string) match.HTTP {
+		{"cookie presence", false, func(i string) match.HTTP {
 			return match.HTTP{Cookies: []match.Field{{Type: match.RegularExpression, Name: "c" + i, Value: ".+"}}}
 		}},
 		{"extension", false, func(i string) match.HTTP {
@@ -93,7 +94,7 @@ func TestCookiesAreNotReadForEachRule(t *testing.T) {
 		{func(i string) match.Field { return match.Field{Name: "c" + i, Value: "1"} }, 1},
 		{func(i string) match.Field {
 			return match.Field{Type: match.RegularExpression, Name: "c" + i, Value: ".+"}
-		}, 5},
+		}, 1},
 	} {
 		var reads int
 		tree := build(t, "", numbered(100, func(i string) match.HTTP { return match.HTTP{Cookies: []match.Field{tt.field(i)}} })...)

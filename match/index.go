@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/routekit/routekit/match/internal/cow"
@@ -16,49 +15,10 @@ import (
 //	path ─ contains "/items/" ─ entry 3
 //
 // A search goes down only the branches that the request's values name. An entry
-// that is reached is checked in full, unless the way there has proved all that it asks.
+// that is reached is checked for whatever the way there has not proved.
 
-// A key says that a value of the request is, or contains, one of some strings.
-type key struct {
-	part     part
-	contains bool
-	name     string
-	anyOf    []string
-}
-
-const (
-	maxFlat   = 4  // the entries that a node holds before it gets an index
-	maxCopies = 64 // the places that an entry's later keys may multiply it into
-)
-
-// indexKeys returns the keys of a pattern, in an order that does not depend on
-// how its conditions were written.
-func indexKeys(tests []test) []key {
-	var keys []key
-	for _, t := range tests {
-		switch t.Type {
-		case Exact:
-			keys = append(keys, key{t.part, false, t.Name, []string{t.Value}})
-		case List:
-			keys = append(keys, key{t.part, false, t.Name, t.Values})
-		default:
-			for _, set := range t.re.literals {
-				keys = append(keys, key{t.part, true, t.Name, set})
-			}
-		}
-	}
-	slices.SortStableFunc(keys, func(a, b key) int {
-		return cmp.Or(trueFirst(!a.contains, !b.contains), cmp.Compare(a.part, b.part), cmp.Compare(a.name, b.name))
-	})
-	copies := 1
-	return slices.DeleteFunc(keys, func(k key) bool {
-		if copies > 1 && len(k.anyOf) > 1 && copies*len(k.anyOf) > maxCopies {
-			return true
-		}
-		copies *= len(k.anyOf)
-		return false
-	})
-}
+// maxFlat is how many entries a node holds before it gets an index.
+const maxFlat = 4
 
 // A node holds entries that have come through the same keys.
 type node[V any] struct {
@@ -79,10 +39,9 @@ type index[V any] struct {
 
 // branches are the ways on from a node that depend on one value of the request.
 type branches[V any] struct {
+	name     string
 	equal    cow.Map[node[V]]
-	contains cow.Map[node[V]]
-	first    byteSet // of the keys in contains
-	last     byteSet
+	contains cow.Literals[node[V]]
 }
 
 func (n *node[V]) empty() bool { return n.index == nil && n.entries.Empty() }
@@ -121,12 +80,6 @@ func (n *node[V]) apply(c change[V], depth int) {
 	}
 }
 
-// provenBy reports whether a request that has come through depth keys meets c.
-func (c *conditions) provenBy(depth int) bool {
-	return depth == len(c.keys) && depth == len(c.tests) && c.method == "" && c.scheme == "" && c.extension == nil &&
-		!slices.ContainsFunc(c.tests, func(t test) bool { return t.re != nil })
-}
-
 // split gives n an index, and files its entries again.
 func (n *node[V]) split(now cow.Epoch, depth int) {
 	entries := n.entries
@@ -143,16 +96,18 @@ func (n *node[V]) applyBelow(c change[V], k *key, depth int) {
 	}
 	names := &n.index.names[k.part]
 	b := names.Edit(c.now, k.name)
+	b.name = k.name
 	for _, text := range k.anyOf {
-		children := &b.equal
 		if k.contains {
-			children = &b.contains
-			b.first.add(text[0])
-			b.last.add(text[len(text)-1])
+			b.contains.Update(c.now, text, func(n *node[V]) bool {
+				n.apply(c, depth)
+				return !n.empty()
+			})
+		} else {
+			applyAt(&b.equal, text, c, depth)
 		}
-		applyAt(children, text, c, depth)
 	}
-	if b.equal.Len()+b.contains.Len() == 0 {
+	if b.equal.Len() == 0 && b.contains.Empty() {
 		names.Delete(c.now, k.name)
 	}
 	if n.index.parts |= 1 << k.part; names.Len() == 0 {
@@ -176,7 +131,8 @@ func (n *node[V]) collect(entries []*Entry[V]) []*Entry[V] {
 	}
 	for p := range n.index.names {
 		for _, b := range n.index.names[p].All() {
-			entries = collectAll(&b.contains, collectAll(&b.equal, entries))
+			entries = collectAll(&b.equal, entries)
+			b.contains.Each(func(n *node[V]) { entries = n.collect(entries) })
 		}
 	}
 	return entries

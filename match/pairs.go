@@ -20,87 +20,143 @@ func (r *Request) CookieValue(name string) (value string, ok bool) {
 // QueryParams yields the decoded names and values of the query, in order. Only
 // "&" separates pairs, and "+" is a space. A pair with a broken escape or
 // without a name is skipped.
-func (r *Request) QueryParams() iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) { r.eachParam(anyName, yield) }
-}
+func (r *Request) QueryParams() iter.Seq2[string, string] { return r.allPairs(inQuery) }
 
 // Cookies yields the names and values on all Cookie lines, in order, without the
 // double quotes around a value. A pair is skipped if it has no "=", or a byte
 // that net/http does not accept in a cookie.
-func (r *Request) Cookies() iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) { r.eachCookie(anyName, yield) }
-}
+func (r *Request) Cookies() iter.Seq2[string, string] { return r.allPairs(inCookie) }
 
-func anyName(string) bool { return true }
-
-func (r *Request) firstPair(in part, name string) (value string, ok bool) {
-	r.eachPair(in, func(n string) bool { return n == name }, func(_, v string) bool {
-		value, ok = v, true
-		return false
-	})
-	return value, ok
-}
-
-// eachPair yields the query parameters or the cookies whose names are wanted.
-// Other values are not even looked at.
-func (r *Request) eachPair(in part, wanted func(name string) bool, yield func(name, value string) bool) {
-	if in == inQuery {
-		r.eachParam(wanted, yield)
-	} else {
-		r.eachCookie(wanted, yield)
-	}
-}
-
-func (r *Request) eachParam(wanted func(name string) bool, yield func(name, value string) bool) {
-	for rest := r.Query; rest != ""; {
-		var pair string
-		pair, rest = cutByte(rest, '&')
-		end, escaped := 0, false
-		for ; end < len(pair) && pair[end] != '='; end++ {
-			escaped = escaped || pair[end] == '%' || pair[end] == '+'
-		}
-		name := pair[:end]
-		if escaped {
-			name, _ = url.QueryUnescape(name) // "" if broken
-		}
-		if name == "" || !wanted(name) {
-			continue
-		}
-		if value, err := url.QueryUnescape(pair[min(end+1, len(pair)):]); err == nil && !yield(name, value) {
-			return
-		}
-	}
-}
-
-func (r *Request) eachCookie(wanted func(name string) bool, yield func(name, value string) bool) {
-	for rest := range r.lines("Cookie") {
-		for rest != "" {
-			var pair string
-			pair, rest = cutByte(rest, ';')
-			name, value := cutByte(pair, '=')
-			if len(name) == len(pair) {
-				continue
+func (r *Request) allPairs(in part) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		p := r.pairs(in)
+		for p.next() {
+			name := p.name
+			if p.escaped {
+				name = string(p.decodeName(nil))
 			}
-			if name = textproto.TrimString(name); !wanted(name) || !httpguts.ValidHeaderFieldName(name) {
-				continue
-			}
-			if value, ok := cookieValue(value); ok && !yield(name, value) {
+			if value, ok := p.value(); ok && name != "" && !yield(name, value) {
 				return
 			}
 		}
 	}
 }
 
-// cutByte is [strings.Cut] for one byte, at half the cost.
-func cutByte(s string, sep byte) (before, after string) {
-	if i := strings.IndexByte(s, sep); i >= 0 {
+func (r *Request) firstPair(in part, name string) (value string, ok bool) {
+	var buf [nameSize]byte
+	p := r.pairs(in)
+	for name != "" && p.next() {
+		if p.escaped && string(p.decodeName(buf[:0])) == name || !p.escaped && p.name == name {
+			if value, ok := p.value(); ok {
+				return value, true
+			}
+		}
+	}
+	return "", false
+}
+
+// nameSize is how long a name can be and still be decoded on the stack.
+const nameSize = 32
+
+// A pairReader reads query parameters or cookies, one at a time. It decodes and
+// checks nothing until it is asked to, since most pairs are of no interest.
+// Declare it before a loop: as the loop's own variable it is copied at each turn.
+type pairReader struct {
+	rest    string // of the query, or of a Cookie line
+	cookies Header // nil for a query
+	lines   int    // that were taken from cookies
+
+	// The current pair.
+	name    string
+	escaped bool // name has yet to be decoded
+	raw     string
+}
+
+func (r *Request) pairs(in part) pairReader {
+	if in == inQuery {
+		return pairReader{rest: r.Query}
+	}
+	return pairReader{cookies: r.Header}
+}
+
+// next moves to the next pair, and reports whether there is one.
+func (p *pairReader) next() bool {
+	if p.cookies != nil {
+		return p.nextCookie()
+	}
+	if p.rest == "" {
+		return false
+	}
+	var pair string
+	pair, p.rest = cutAt(p.rest, strings.IndexByte(p.rest, '&'))
+	end, marks := 0, byte(0)
+	for ; end < len(pair) && pair[end] != '='; end++ {
+		marks |= queryEscapes[pair[end]]
+	}
+	p.name, p.raw = cutAt(pair, end)
+	p.escaped = marks != 0
+	return true
+}
+
+var queryEscapes = [256]byte{'%': 1, '+': 1}
+
+func (p *pairReader) nextCookie() bool {
+	for {
+		for p.rest != "" {
+			var pair string
+			pair, p.rest = cutAt(p.rest, strings.IndexByte(p.rest, ';'))
+			for end := range len(pair) {
+				if pair[end] == '=' {
+					p.name, p.raw = textproto.TrimString(pair[:end]), pair[end+1:]
+					return true
+				}
+			}
+		}
+		line, ok := p.cookies.Line("Cookie", p.lines)
+		if !ok {
+			return false
+		}
+		p.rest, p.lines = line, p.lines+1
+	}
+}
+
+// cutAt returns what is before and after s[i], or all of s if there is no such byte.
+func cutAt(s string, i int) (before, after string) {
+	if uint(i) < uint(len(s)) {
 		return s[:i], s[i+1:]
 	}
 	return s, ""
 }
 
-func cookieValue(v string) (string, bool) {
-	v = strings.TrimRight(v, " \t\r\n")
+// decodeName decodes the name of a parameter into an empty buffer. It stays
+// empty if an escape is broken.
+func (p *pairReader) decodeName(buf []byte) []byte {
+	for i := 0; i < len(p.name); i++ {
+		c, ok := p.name[i], true
+		switch c {
+		case '+':
+			c = ' '
+		case '%':
+			if c, ok = unescape(p.name[i:]); !ok {
+				return nil
+			}
+			i += len("00")
+		}
+		buf = append(buf, c)
+	}
+	return buf
+}
+
+// value returns the current value, unless the pair is broken.
+func (p *pairReader) value() (string, bool) {
+	if p.cookies == nil {
+		value, err := url.QueryUnescape(p.raw)
+		return value, err == nil
+	}
+	if !httpguts.ValidHeaderFieldName(p.name) {
+		return "", false
+	}
+	v := strings.TrimRight(p.raw, " \t\r\n")
 	if len(v) > 1 && v[0] == '"' && v[len(v)-1] == '"' {
 		v = v[1 : len(v)-1]
 	}

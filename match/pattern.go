@@ -54,18 +54,22 @@ const (
 type test struct {
 	Field // with its Type set, and a header's Name in canonical form
 	part  part
-	re    *wholeRegexp
+	depth int32 // how many of the pattern's keys it takes to prove the test, or 0 if they never do
+	re    wholeRegexp
 }
 
 func (t *test) accepts(value string) bool {
-	switch {
-	case t.re != nil:
+	switch t.Type {
+	case RegularExpression:
 		return t.re.matches(value)
-	case t.Values != nil:
+	case List:
 		return slices.Contains(t.Values, value)
 	}
 	return value == t.Value
 }
+
+// provenBy reports whether a request that has come through depth keys meets t.
+func (t *test) provenBy(depth int) bool { return t.depth > 0 && int(t.depth) <= depth }
 
 type extension struct {
 	Extension

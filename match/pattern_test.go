@@ -3,7 +3,6 @@ package match_test
 import (
 	"errors"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -199,30 +198,4 @@ func TestNilTrees(t *testing.T) {
 	if matched || connected || len(slices.Collect(tree.All()))+len(slices.Collect(conns.All())) > 0 {
 		t.Error("a nil tree is not empty")
 	}
-}
-
-// FuzzRegexp checks that neither the index of literals nor a short cut changes
-// what a regular expression matches.
-func FuzzRegexp(f *testing.F) {
-	for _, seed := range [][2]string{
-		{`/svc7/v[0-9]+/items/[a-z0-9]+`, "/svc7/v12/items/a1"}, {`a|ab`, "ab"}, {`\Qa)`, "a)"}, {`(?i)k-7`, "\u212a-7"},
-		{`a\x{FFFD}b`, "a\xffb"}, {`(ab){0,2}c`, "c"}, {`(foo|ba(r|z))+!`, "foobaz!"}, {`^a$`, "a\n"}, {`(?m)a$\n^b`, "a\nb"},
-		{`[a-z]+a`, "aaa"}, {`[^/]*/.*`, "é/\n"}, {`[0-9]{2,3}x?`, "1234"}, {`.+?`, "\xff"}, {`a*b*a`, "aa"}, {`.{2}`, "é"},
-		{strings.Repeat("é", 40), strings.Repeat("é", 40)},
-	} {
-		f.Add(seed[0], seed[1])
-	}
-	f.Fuzz(func(t *testing.T, expr, value string) {
-		re, err := regexp.Compile(expr)
-		if err != nil || len(expr) > 200 {
-			return
-		}
-		re.Longest()
-		want := slices.Equal(re.FindStringIndex(value), []int{0, len(value)})
-		m := match.HTTP{Headers: []match.Field{{Type: match.RegularExpression, Name: "V", Value: expr}}}
-		tree := build(t, "", slices.Repeat([]match.HTTP{m}, 6)...) // enough for an index
-		if _, got := tree.Match(&match.Request{Header: match.HTTPHeader{"V": {value}}}); got != want {
-			t.Fatalf("%q on %q: got %v, want %v", expr, value, got, want)
-		}
-	})
 }

@@ -14,39 +14,42 @@ import (
 
 // A wholeRegexp is a regular expression that must match a whole value.
 type wholeRegexp struct {
-	steps []step
-	re    *regexp.Regexp // if steps is nil
-
-	// A value that matches contains one string out of each of these sets.
-	// The most telling set comes first.
-	literals [][]string
+	dfa dfa
+	re  *regexp.Regexp // instead, if there is no small dfa
 }
 
 const (
-	maxLiteral     = 32 // longer ones are cut into pieces
-	maxLiteralSets = 6
+	maxLiteral     = 64 // longer ones are cut into pieces
+	maxLiteralSets = 8
 )
 
-func compileRegexp(expr string) (*wholeRegexp, error) {
+// compileRegexp also returns sets of strings. A value that matches contains one
+// string out of each, but for the case of ASCII letters. The most telling set comes first.
+func compileRegexp(expr string) (w wholeRegexp, literals [][]string, err error) {
 	// Parsed alone first, since "a)|(b" would be valid inside a group.
 	tree, err := syntax.Parse(expr, syntax.Perl)
 	if err != nil {
-		return nil, regexpError(expr, err)
+		return w, nil, regexpError(expr, err)
 	}
-	literals := requiredLiterals(tree)
+	literals = requiredLiterals(tree)
 	slices.SortStableFunc(literals, moreTelling)
-	w := &wholeRegexp{steps: compileSteps(tree), literals: literals[:min(len(literals), maxLiteralSets)]}
-	if w.steps != nil {
-		return w, nil
+	literals = literals[:min(len(literals), maxLiteralSets)]
+
+	prog, err := syntax.Compile(tree.Simplify())
+	if err != nil {
+		return w, nil, regexpError(expr, err)
+	}
+	if d, ok := compileDFA(prog); ok {
+		return wholeRegexp{dfa: d}, literals, nil
 	}
 	inner := expr
 	if strings.Contains(expr, `\Q`) {
 		inner = tree.String() // an open \Q would swallow the closing anchor
 	}
 	if w.re, err = regexp.Compile(`^(?:` + inner + `)$`); err != nil {
-		return nil, regexpError(expr, err)
+		return w, nil, regexpError(expr, err)
 	}
-	return w, nil
+	return w, literals, nil
 }
 
 func regexpError(expr string, err error) error {
@@ -57,13 +60,8 @@ func regexpError(expr string, err error) error {
 }
 
 func (w *wholeRegexp) matches(s string) bool {
-	if w.steps != nil {
-		return matchSteps(w.steps, s)
-	}
-	for _, set := range w.literals {
-		if len(set) == 1 && !strings.Contains(s, set[0]) {
-			return false
-		}
+	if w.re == nil {
+		return w.dfa.matches(s)
 	}
 	return w.re.MatchString(s)
 }
@@ -97,10 +95,12 @@ func requiredLiterals(re *syntax.Regexp) (sets [][]string) {
 	return sets
 }
 
-// literalPieces returns the runs of a literal that match only their own bytes.
+// literalPieces returns the runs of a literal that match only their own bytes,
+// but for the case of ASCII letters.
 func literalPieces(re *syntax.Regexp) (sets [][]string) {
 	loose := func(r rune) bool {
-		return r == utf8.RuneError || re.Flags&syntax.FoldCase != 0 && unicode.SimpleFold(r) != r
+		// U+FFFD also matches invalid UTF-8.
+		return r == utf8.RuneError || re.Flags&syntax.FoldCase != 0 && foldsBeyondASCII(r)
 	}
 	for run := range strings.FieldsFuncSeq(string(re.Rune), loose) {
 		for ; run != ""; run = run[min(len(run), maxLiteral):] {
@@ -108,6 +108,17 @@ func literalPieces(re *syntax.Regexp) (sets [][]string) {
 		}
 	}
 	return sets
+}
+
+// foldsBeyondASCII reports whether r has several cases and not all are ASCII. That
+// includes "k" and "s", for the Kelvin sign and the long s.
+func foldsBeyondASCII(r rune) bool {
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		if max(r, other) >= utf8.RuneSelf {
+			return true
+		}
+	}
+	return false
 }
 
 // moreTelling puts first the set whose shortest member is longest.

@@ -1,15 +1,13 @@
 package match
 
-import (
-	"sync"
-)
+import "sync"
 
 // A search is what has been read of a request so far. It holds no pointer to the
 // Request, or the compiler would move that to the heap along with its strings.
 type search struct {
 	path   string  // in normal form
 	recent reading // the last named value that was asked for
-	scans  int     // of the query and the cookies, for one name each
+	scans  int     // of the query and the cookies
 	parsed *parsed // once there have been maxScans
 }
 
@@ -37,8 +35,7 @@ func (s *search) value(r *Request, in part, name string) (value string, ok bool)
 		return s.recent.value, s.recent.ok
 	case in == inHeader:
 		value, ok = r.header(name)
-	case s.scans < maxScans:
-		s.scans++
+	case s.mayScan():
 		value, ok = r.firstPair(in, name)
 	default:
 		if s.parsed == nil {
@@ -50,14 +47,23 @@ func (s *search) value(r *Request, in part, name string) (value string, ok bool)
 	return value, ok
 }
 
-// holds reports whether the request meets c. Its host and its exact path or
-// prefix are taken as met.
-func (s *search) holds(r *Request, c *conditions) bool {
+// mayScan reports whether the query or the cookies may be read once more.
+func (s *search) mayScan() bool {
+	s.scans++
+	return s.scans <= maxScans
+}
+
+// holds reports whether a request that has come through depth of c's keys meets
+// c. Its host and its exact path or prefix are taken as met.
+func (s *search) holds(r *Request, c *conditions, depth int) bool {
 	if c.method != "" && c.method != r.Method || c.scheme != "" && c.scheme != r.Scheme {
 		return false
 	}
 	for i := range c.tests {
 		t := &c.tests[i]
+		if t.provenBy(depth) {
+			continue
+		}
 		if value, ok := s.value(r, t.part, t.Name); !ok || !t.accepts(value) {
 			return false
 		}
@@ -85,8 +91,11 @@ func (p *parsed) values(r *Request, in part) map[string]string {
 	values := p.maps[in]
 	if !p.read[in] {
 		p.read[in] = true
-		unseen := func(name string) bool { _, seen := values[name]; return !seen }
-		r.eachPair(in, unseen, func(name, value string) bool { values[name] = value; return true })
+		for name, value := range r.allPairs(in) {
+			if _, seen := values[name]; !seen {
+				values[name] = value
+			}
+		}
 	}
 	return values
 }

@@ -72,18 +72,18 @@ func (t *Tree[V]) find(r *Request) (h hit[V]) {
 func (p *paths[V]) find(r *Request, s *search) (h hit[V]) {
 	path := s.path
 	if p.exact.MayHold(len(path)) {
-		if h = p.exact.Get(path).find(r, s, h); h.entry != nil {
+		if h = p.exact.Get(path).find(r, s, 0, h); h.entry != nil {
 			return h
 		}
 	}
 	if !p.others.empty() {
-		if h = p.others.find(r, s, h); h.entry != nil {
+		if h = p.others.find(r, s, 0, h); h.entry != nil {
 			return h
 		}
 	}
 	for end := min(len(path), p.prefixes.Longest()); end >= 0; end-- {
 		if (end == len(path) || path[end] == '/') && p.prefixes.MayHold(end) {
-			if h = p.prefixes.Get(path[:end]).find(r, s, h); h.entry != nil {
+			if h = p.prefixes.Get(path[:end]).find(r, s, 0, h); h.entry != nil {
 				return h
 			}
 		}
@@ -115,3 +115,8 @@ func (p *paths[V]) sorted(buf []*Entry[V]) []*Entry[V] {
 	slices.SortFunc(entries, entryOrder)
 	return slices.CompactFunc(entries, func(a, b *Entry[V]) bool { return entryOrder(a, b) == 0 })
 }
+
+// The trees' code is compiled in the package that names V, and there the compiler
+// inlines another package's helpers only if they were inlined here too. Without
+// these instances a match takes a tenth longer.
+var _, _ = (*Tree[*int]).Match, (*ConnTree[*int]).Match

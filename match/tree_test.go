@@ -27,7 +27,7 @@ var (
 	allHostnames = []string{"", "a.example.com", "*.example.com", "*.com", "*.a.example.com", "B.Example.com", "example.com"}
 	requestHosts = []string{"a.example.com", "A.example.com.:80", "b.example.com", "x.a.example.com", "example.com", ".example.com", "*.example.com", "[::1]:80", "other", ""}
 	fieldValues  = []string{"1", "2", "ab", "a b", "1,2", ""}
-	valueRegexps = []string{".*", "[12]", "a.?b", "1|ab", "(?i)AB", "1,.+", "a+b+"}
+	valueRegexps = []string{".*", "[12]", "a.?b", "1|ab", "(?i)AB", "1,.+", "a+b+", `\bab`, "(?i)a b|2"}
 	pathRegexps  = []string{"/a/.*", "/[ab]+/b", ".*/ab", "/(a|ab)/(b|ab)(/.*)?", "/a|/b/a", "/[^/]+", "(?i)/A/b", "/a/b", "/b/[a-z]*", "(/a)+", "(/ab){0,2}/b", ".*a/.*b.*"}
 )
 
@@ -40,7 +40,7 @@ func newGenerator(seed uint64) *generator {
 	// Narrow vocabularies crowd the rules into one node, which then needs its index.
 	g.hosts = allHostnames[:1+g.IntN(len(allHostnames))]
 	g.segments = []string{"a", "b", "ab", "a%2fb"}[:1+g.IntN(4)]
-	for i := range pick(g, 1, 2, 4, 50) {
+	for i := range pick(g, 1, 2, 4, 50, 120) {
 		g.names = append(g.names, fmt.Sprint("n", i))
 	}
 	return g

@@ -49,6 +49,52 @@ func TestMapAgreesWithGoMap(t *testing.T) {
 	}
 }
 
+func TestLiteralsAgreeWithContains(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func(most int) string {
+		b := make([]byte, random.IntN(most+1))
+		for i := range b {
+			b[i] = "abA/"[random.IntN(4)]
+		}
+		return string(b)
+	}
+	var l Literals[string]
+	twin := map[string]bool{}
+	snapshots := map[Literals[string]][]string{}
+	for now := range Epoch(200) {
+		for range random.IntN(50) {
+			key, keep := text(6), random.IntN(20) > int(now%20)
+			folded := strings.ToLower(key)
+			l.Update(now, key, func(value *string) bool { *value = folded; return keep })
+			if twin[folded] = true; !keep {
+				delete(twin, folded)
+			}
+		}
+		snapshots[l] = slices.Sorted(maps.Keys(twin))
+	}
+	for l, keys := range snapshots {
+		var all, found []string
+		l.Each(func(value *string) { all = append(all, *value) })
+		if slices.Sort(all); !slices.Equal(all, keys) {
+			t.Fatalf("Each visits %q, want %q", all, keys)
+		}
+		text := text(20)
+		for _, value := range l.Find(nil, text) {
+			found = append(found, *value)
+		}
+		want := slices.DeleteFunc(keys, func(key string) bool { return !strings.Contains(strings.ToLower(text), key) })
+		if slices.Sort(found); !slices.Equal(found, want) {
+			t.Fatalf("in %q: found %q, want %q", text, found, want)
+		}
+	}
+	for key := range twin {
+		l.Update(200, key, func(*string) bool { return false })
+	}
+	if !l.Empty() {
+		t.Error("something is left after all keys were removed")
+	}
+}
+
 func TestSortedAgreesWithSlice(t *testing.T) {
 	compare := func(a, b *int) int { return cmp.Compare(*a, *b) }
 	random := rand.New(rand.NewPCG(1, 2))

@@ -10,22 +10,34 @@ import (
 
 // A Map is a hash table with string keys.
 //
-// Up to sixteen keys lie side by side in one bucket, which keeps a byte of each
-// one's hash to find it by. A bucket that would overflow splits into parts by
-// the next bits of the hash. So a change copies a few short arrays however many
-// keys there are, and a lookup reads no item but the one that it returns.
+// Keys lie side by side in buckets, which keep a byte of each one's hash to find
+// it by, so a lookup reads no item but the one that it returns. A small Map is a
+// single bucket. A large one has n pages of about n buckets, and a change copies
+// the list of pages, one page and one bucket.
 type Map[T any] struct {
 	lengths uint64 // bit n%64 is set if a key may have length n
 	longest int32  // no key is longer
 	len     int32
-	root    bucket[T]
+	large   *book[T]
+	small   bucket[T] // if large is nil
+}
+
+// A book has 1<<bits buckets, chosen by the highest bits of a key's hash.
+type book[T any] struct {
+	pages []page[T]
+	bits  uint
+	epoch Epoch // when the book and its list of pages were allocated
+}
+
+type page[T any] struct {
+	buckets []bucket[T]
+	epoch   Epoch
 }
 
 type bucket[T any] struct {
-	parts *[fanout]bucket[T] // instead of tags and items, after a split
-	tags  [2]uint64          // byte i is the tag of item i, or 0
-	items []item[T]
-	epoch Epoch // when parts or items was allocated
+	tags  [2]uint64 // byte i is the tag of item i, or 0
+	items []item[T] // rarely more than there are tags
+	epoch Epoch
 }
 
 type item[T any] struct {
@@ -34,16 +46,19 @@ type item[T any] struct {
 }
 
 const (
-	maxItems = 16
-	partBits = 5
-	fanout   = 1 << partBits
+	maxTags = 16
+	maxLoad = 10 // the mean number of items in a book's buckets before they double
 )
 
 // A tag is the hash's lowest byte, but never 0 or 1: word.Equal may then mark a
-// wrong item, but not a missing one. Parts are chosen by the highest bits.
+// wrong item, but not a missing one.
 func tag(h uint64) byte { return byte(h) | 2 }
 
-func part(h uint64, depth int) uint64 { return bits.RotateLeft64(h, (depth+1)*partBits) % fanout }
+// place returns the page and the bucket in it for a hash, in a book of 1<<n buckets.
+func place(h uint64, n uint) (page, bucket uint64) {
+	i, half := h>>((64-n)%64), n/2%64
+	return i >> half, i & (1<<half - 1)
+}
 
 // Len returns the number of keys.
 func (m *Map[T]) Len() int { return int(m.len) }
@@ -57,15 +72,15 @@ func (m *Map[T]) MayHold(n int) bool { return m.lengths>>(uint(n)%64)&1 != 0 }
 // Only returns the key and the value, for reading only, of a Map that has one
 // key and never had many. Otherwise the value is nil.
 func (m *Map[T]) Only() (string, *T) {
-	if len(m.root.items) != 1 {
+	if len(m.small.items) != 1 {
 		return "", nil
 	}
-	return m.root.items[0].key, &m.root.items[0].value
+	return m.small.items[0].key, &m.small.items[0].value
 }
 
 // Get returns the value of key, for reading only, or nil.
 func (m *Map[T]) Get(key string) *T {
-	b := &m.root
+	b := &m.small
 	if len(b.items) == 1 {
 		if only := &b.items[0]; only.key == key {
 			return &only.value
@@ -73,11 +88,18 @@ func (m *Map[T]) Get(key string) *T {
 		return nil
 	}
 	h := hash(key)
-	for depth := 0; b.parts != nil; depth++ {
-		b = &b.parts[part(h, depth)]
+	if m.large != nil {
+		p, i := place(h, m.large.bits)
+		b = &m.large.pages[p].buckets[i]
 	}
-	for marks := b.candidates(h); marks != 0; marks &= marks - 1 {
+	// This is b.index, whose call would add a tenth to the time.
+	for marks := candidates(&b.tags, h); marks != 0; marks &= marks - 1 {
 		if it := &b.items[position(marks)]; it.key == key {
+			return &it.value
+		}
+	}
+	for i := maxTags; i < len(b.items); i++ {
+		if it := &b.items[i]; it.key == key {
 			return &it.value
 		}
 	}
@@ -86,8 +108,8 @@ func (m *Map[T]) Get(key string) *T {
 
 // candidates marks the items that may have the hash h: bit 8i for item i, and
 // bit 8i+1 for item i+8.
-func (b *bucket[T]) candidates(h uint64) uint64 {
-	return word.Equal(b.tags[0], tag(h))>>7 | word.Equal(b.tags[1], tag(h))>>6
+func candidates(tags *[2]uint64, h uint64) uint64 {
+	return word.Equal(tags[0], tag(h))>>7 | word.Equal(tags[1], tag(h))>>6
 }
 
 // position returns the item of the lowest mark.
@@ -96,9 +118,15 @@ func position(marks uint64) int {
 	return bit>>3 | bit&1<<3
 }
 
+// index returns the position of key, or -1.
 func (b *bucket[T]) index(h uint64, key string) int {
-	for marks := b.candidates(h); marks != 0; marks &= marks - 1 {
+	for marks := candidates(&b.tags, h); marks != 0; marks &= marks - 1 {
 		if i := position(marks); b.items[i].key == key {
+			return i
+		}
+	}
+	for i := maxTags; i < len(b.items); i++ {
+		if b.items[i].key == key {
 			return i
 		}
 	}
@@ -106,102 +134,124 @@ func (b *bucket[T]) index(h uint64, key string) int {
 }
 
 func (b *bucket[T]) setTag(i int, t byte) {
-	shift := i % 8 * 8
-	b.tags[i/8] = b.tags[i/8]&^(0xff<<shift) | uint64(t)<<shift
+	if shift := i % 8 * 8; i < maxTags {
+		b.tags[i/8] = b.tags[i/8]&^(0xff<<shift) | uint64(t)<<shift
+	}
 }
 
 // Edit returns the value of key for writing, after adding a zero value if there
 // was none. The pointer is good until the next change to m.
 func (m *Map[T]) Edit(now Epoch, key string) *T {
-	value, added := m.root.edit(now, hash(key), key, 0)
-	if added {
-		m.len++
-		m.lengths |= 1 << (len(key) % 64)
-		m.longest = max(m.longest, int32(len(key)))
+	h := hash(key)
+	b := m.own(now, h)
+	if i := b.index(h, key); i >= 0 {
+		return &b.items[i].value
 	}
-	return value
+	if m.full() {
+		m.double(now)
+		b = m.own(now, h)
+	}
+	m.len++
+	m.lengths |= 1 << (len(key) % 64)
+	m.longest = max(m.longest, int32(len(key)))
+	return b.add(h, key)
 }
 
-func (b *bucket[T]) edit(now Epoch, h uint64, key string, depth int) (value *T, added bool) {
-	if b.own(now); b.parts != nil {
-		return b.parts[part(h, depth)].edit(now, h, key, depth+1)
-	}
-	if i := b.index(h, key); i >= 0 {
-		return &b.items[i].value, false
-	}
+func (b *bucket[T]) add(h uint64, key string) *T {
 	n := len(b.items)
-	if n == maxItems {
-		b.split(now, depth)
-		return b.edit(now, h, key, depth)
-	}
 	if n == cap(b.items) { // in smaller steps than append's, since most Maps stay small
-		b.items = append(make([]item[T], 0, min(2*n+1, n+n/4+2, maxItems)), b.items...)
+		b.items = append(make([]item[T], 0, min(2*n+1, n+n/4+2)), b.items...)
 	}
 	b.items = append(b.items, item[T]{key: key})
 	b.setTag(n, tag(h))
-	return &b.items[n].value, true
+	return &b.items[n].value
 }
 
-func (b *bucket[T]) split(now Epoch, depth int) {
-	items := b.items
-	*b = bucket[T]{parts: new([fanout]bucket[T]), epoch: now}
-	for _, it := range items {
-		value, _ := b.edit(now, hash(it.key), it.key, depth)
-		*value = it.value
+// own returns the bucket for a hash, safe to write.
+func (m *Map[T]) own(now Epoch, h uint64) *bucket[T] {
+	b := &m.small
+	if m.large != nil {
+		if m.large.epoch != now {
+			m.large = &book[T]{slices.Clone(m.large.pages), m.large.bits, now}
+		}
+		i, j := place(h, m.large.bits)
+		p := &m.large.pages[i]
+		if p.epoch != now {
+			*p = page[T]{slices.Clone(p.buckets), now}
+		}
+		b = &p.buckets[j]
 	}
+	if b.epoch != now {
+		b.items, b.epoch = slices.Clone(b.items), now
+	}
+	return b
 }
 
-// own makes b's own array safe to write.
-func (b *bucket[T]) own(now Epoch) {
-	if b.epoch == now {
-		return
+func (m *Map[T]) full() bool {
+	if m.large == nil {
+		return m.len == maxTags
 	}
-	b.epoch, b.items = now, slices.Clone(b.items)
-	if b.parts != nil {
-		b.parts = new(*b.parts)
+	return m.Len() == maxLoad<<m.large.bits
+}
+
+// double files all keys again, in twice as many buckets.
+func (m *Map[T]) double(now Epoch) {
+	old, n := *m, uint(1)
+	if old.large != nil {
+		n += old.large.bits
+	}
+	m.small, m.large = bucket[T]{}, &book[T]{make([]page[T], 1<<(n-n/2)), n, now}
+	for i := range m.large.pages {
+		m.large.pages[i] = page[T]{make([]bucket[T], 1<<(n/2)), now}
+	}
+	for key, value := range old.All() {
+		h := hash(key)
+		b := m.own(now, h)
+		if b.items == nil {
+			b.items = make([]item[T], 0, maxLoad*3/4)
+		}
+		*b.add(h, key) = *value
 	}
 }
 
 // Delete removes key.
 func (m *Map[T]) Delete(now Epoch, key string) {
-	if m.root.delete(now, hash(key), key, 0) {
-		if m.len--; m.len == 0 {
-			*m = Map[T]{}
-		}
-	}
-}
-
-func (b *bucket[T]) delete(now Epoch, h uint64, key string, depth int) (found bool) {
-	if b.own(now); b.parts != nil {
-		return b.parts[part(h, depth)].delete(now, h, key, depth+1)
-	}
+	h := hash(key)
+	b := m.own(now, h)
 	i, last := b.index(h, key), len(b.items)-1
 	if i < 0 {
-		return false
+		return
 	}
-	b.setTag(i, byte(b.tags[last/8]>>(last%8*8)))
-	b.setTag(last, 0)
 	b.items[i] = b.items[last]
+	b.setTag(i, tag(hash(b.items[i].key)))
+	b.setTag(last, 0)
 	b.items = slices.Delete(b.items, last, last+1)
-	return true
+	if m.len--; m.len == 0 {
+		*m = Map[T]{}
+	}
 }
 
 // All yields the keys and their values, for reading only, in no fixed order.
 func (m *Map[T]) All() iter.Seq2[string, *T] {
-	return func(yield func(string, *T) bool) { m.root.each(yield) }
+	return func(yield func(string, *T) bool) {
+		if m.large == nil {
+			m.small.each(yield)
+			return
+		}
+		for _, p := range m.large.pages {
+			for i := range p.buckets {
+				if !p.buckets[i].each(yield) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (b *bucket[T]) each(yield func(string, *T) bool) bool {
 	for i := range b.items {
 		if !yield(b.items[i].key, &b.items[i].value) {
 			return false
-		}
-	}
-	if b.parts != nil {
-		for i := range b.parts {
-			if !b.parts[i].each(yield) {
-				return false
-			}
 		}
 	}
 	return true

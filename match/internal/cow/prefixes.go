@@ -69,11 +69,6 @@ func (p *Prefixes[T]) root(a netip.Addr) (*trie[T], address) {
 	return nil, address{}
 }
 
-// rank returns the position of a step's child in t.children.
-func (t *trie[T]) rank(step uint) int { return bits.OnesCount64(t.present & (1<<(step%64) - 1)) }
-
-func (t *trie[T]) has(step uint) bool { return t.present>>(step%64)&1 != 0 }
-
 // Longest returns the value, for reading only, of the longest prefix that covers
 // addr and has fewer than limit bits, and that prefix's length. It returns nil if
 // there is none.
@@ -87,10 +82,10 @@ func (p *Prefixes[T]) Longest(addr netip.Addr, limit int) (value *T, length int)
 			}
 		}
 		step := a.step(depth)
-		if !t.has(step) {
+		if !has(t.present, step) {
 			break
 		}
-		t = &t.children[t.rank(step)]
+		t = &t.children[rank(t.present, step)]
 	}
 	return value, length
 }
@@ -134,8 +129,8 @@ func (t *trie[T]) passDown(now Epoch, depth uint) {
 
 func (t *trie[T]) updateChild(now Epoch, key prefix, depth uint, edit func(*T) bool) {
 	step := key.step(depth)
-	i := t.rank(step)
-	if !t.has(step) {
+	i := rank(t.present, step)
+	if !has(t.present, step) {
 		t.present, t.children = t.present|1<<step, slices.Insert(t.children, i, trie[T]{})
 	}
 	if t.children[i].update(now, key, depth+stride, edit); t.children[i].empty() {
