@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/routekit/routekit/match"
@@ -150,6 +151,11 @@ func (a *ExternalAuth) body(x *Exchange) ([]byte, *Answer) {
 	limit := a.maxSize()
 	if limit == 0 || x.Peek == nil {
 		return nil, nil
+	}
+	// Peeking would ask a client that awaits 100 Continue for a body in vain.
+	declared, _ := x.Request.HeaderValue("Content-Length")
+	if size, _ := strconv.Atoi(declared); size > limit {
+		return nil, &Answer{Status: http.StatusRequestEntityTooLarge}
 	}
 	body, err := x.Peek(limit + 1)
 	switch {

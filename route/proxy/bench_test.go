@@ -4,6 +4,7 @@ package proxy_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httputil"
@@ -55,13 +56,14 @@ func BenchmarkOverhead(b *testing.B) {
 			reverse.BufferPool = new(bufferPool)
 		}
 		theirs := serveHTTP(b, reverse.ServeHTTP)
-		for _, method := range []string{"GET", "POST"} {
-			b.Run(method+"/"+peer, func(b *testing.B) {
+		for _, size := range []int{0, 1 << 10, 1 << 20} {
+			body := strings.Repeat("x", size)
+			b.Run(fmt.Sprintf("%s/upload=%d", peer, size), func(b *testing.B) {
 				var oursTook, theirsTook time.Duration
 				for b.Loop() {
-					direct := timeRequests(b, method, backend)
-					oursTook += timeRequests(b, method, ours) - direct
-					theirsTook += timeRequests(b, method, theirs) - direct
+					direct := timeRequests(b, body, backend)
+					oursTook += timeRequests(b, body, ours) - direct
+					theirsTook += timeRequests(b, body, theirs) - direct
 				}
 				b.ReportMetric(float64(oursTook)/float64(b.N*turn), "ns/op")
 				b.ReportMetric(float64(oursTook)/float64(theirsTook), "ours/peer")
@@ -73,16 +75,15 @@ func BenchmarkOverhead(b *testing.B) {
 // turn is how many requests each side makes before the next.
 const turn = 50
 
-var benchBody = strings.Repeat("x", 1<<10)
-
-func timeRequests(b *testing.B, method, address string) time.Duration {
+// timeRequests sends GETs or, with a body, POSTs.
+func timeRequests(b *testing.B, body, address string) time.Duration {
+	method := http.MethodGet
+	if body != "" {
+		method = http.MethodPost
+	}
 	start := cpuTime(b)
 	for range turn {
-		var body io.Reader
-		if method == http.MethodPost {
-			body = strings.NewReader(benchBody)
-		}
-		resp, err := http.DefaultTransport.RoundTrip(newRequest(method, "http://"+address+"/api/items?page=2", body))
+		resp, err := http.DefaultTransport.RoundTrip(newRequest(method, "http://"+address+"/api/items?page=2", strings.NewReader(body)))
 		if err != nil || resp.StatusCode != http.StatusOK {
 			b.Fatal(resp, err)
 		}

@@ -70,12 +70,16 @@ type Config struct {
 	// dropped. The default is 256.
 	MaxMirrors int
 
+	// MaxMirrorBytes bounds the bytes of bodies that wait for each backend's
+	// mirrors. A copy that would pass it is given up. The default is 32 MiB.
+	MaxMirrorBytes int64
+
 	// MaxUDPFlows bounds the flows of each port. A further one displaces the
 	// flow whose client has been silent longest. The default is 1024.
 	MaxUDPFlows int
 
-	// MaxReplayBytes is how much of a request body is kept for a retry, and how
-	// far a mirror may fall behind. The default is 1 MiB.
+	// MaxReplayBytes is how much of a request body is kept for a retry.
+	// The default is 1 MiB.
 	MaxReplayBytes int64
 
 	// ResendAnyMethod allows a retry when a connection broke after the request
@@ -106,6 +110,7 @@ func (c Config) withDefaults() Config {
 	setDefault(&c.StreamIdleTimeout, time.Hour)
 	setDefault(&c.MirrorTimeout, 10*time.Second)
 	setDefault(&c.MaxMirrors, 256)
+	setDefault(&c.MaxMirrorBytes, 32<<20)
 	setDefault(&c.MaxUDPFlows, 1024)
 	setDefault(&c.MaxReplayBytes, 1<<20)
 	return c

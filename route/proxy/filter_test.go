@@ -153,7 +153,11 @@ func TestExternalAuth(t *testing.T) {
 	r.get("/private", "Authorization: nobody", "X-User: root", "X_User: root").
 		want(t, "200 GET shop.test /private", "Got-X-User: ", "Got-X_User: ")
 
+	r.post("/private", "hello", "Authorization: alice", "Expect: 100-continue").want(t, "200 POST shop.test /private hello", "Got-Expect: ")
+
 	reached.Store(0)
+	r.raw("PUT /private HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 6\r\n\r\n").want(t, "413")
+	r.raw("PUT /private HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n6\r\n123456\r\n0\r\n\r\n").want(t, "413")
 	r.get("/private").want(t, "401 who?", "Www-Authenticate: Bearer")
 	r.get("/public/../private").want(t, "401 who?")
 	r.get("/public/%2e%2e/private").want(t, "401 who?")

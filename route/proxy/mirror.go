@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/routekit/routekit/route"
@@ -54,7 +55,8 @@ func (x *exchange) startMirror(original *http.Request, event Event) error {
 	if event.Endpoint, err = p.pick(b, nil); err != nil {
 		return err
 	}
-	if !p.mirrors.take(b, p.config.MaxMirrors) {
+	load := p.mirrors.take(b, p.config.MaxMirrors)
+	if load == nil {
 		return errTooManyMirrors
 	}
 
@@ -66,7 +68,7 @@ func (x *exchange) startMirror(original *http.Request, event Event) error {
 	delete(out.Header, "Expect")
 	aim(out, event.Endpoint, config)
 	if original.Body != nil {
-		m.body = newMirrorBody(ctx, p.config.MaxReplayBytes, cancel)
+		m.body = newMirrorBody(ctx, &load.waiting, p.config.MaxMirrorBytes, cancel)
 		out.Body = m.body
 	}
 	pool := x.poolFor(out, b, config)
@@ -134,26 +136,38 @@ func (x *exchange) feedMirrors() {
 // hangs does not cost the others their copies.
 type mirrorSlots struct {
 	mu   sync.Mutex
-	used map[target.BackendRef]int
+	used map[target.BackendRef]*mirrorLoad
 }
 
-func (s *mirrorSlots) take(b *route.Backend, limit int) bool {
+type mirrorLoad struct {
+	inFlight int
+	waiting  atomic.Int64 // bytes of bodies
+}
+
+// take counts one more mirror to b, or returns nil if there are too many.
+func (s *mirrorSlots) take(b *route.Backend, limit int) *mirrorLoad {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.used[b.Ref()] >= limit {
-		return false
+	load := s.used[b.Ref()]
+	if load == nil {
+		if s.used == nil {
+			s.used = make(map[target.BackendRef]*mirrorLoad)
+		}
+		load = new(mirrorLoad)
+		s.used[b.Ref()] = load
 	}
-	if s.used == nil {
-		s.used = make(map[target.BackendRef]int)
+	if load.inFlight >= limit {
+		return nil
 	}
-	s.used[b.Ref()]++
-	return true
+	load.inFlight++
+	return load
 }
 
 func (s *mirrorSlots) release(b *route.Backend) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.used[b.Ref()]--; s.used[b.Ref()] == 0 {
+	load := s.used[b.Ref()]
+	if load.inFlight--; load.inFlight == 0 {
 		delete(s.used, b.Ref())
 	}
 }

@@ -59,11 +59,12 @@ func (t *mirrorTee) readLocked(p []byte) (int, error) {
 // Close leaves the body open, since mirrors may want it after the backend fails.
 func (t *mirrorTee) Close() error { return nil }
 
-// A mirrorBody is a pipe whose writer never waits. If its reader falls too far
-// behind, the mirror is given up.
+// A mirrorBody is a pipe whose writer never waits. If too much is waiting in it
+// and in the others to its backend, the mirror is given up.
 type mirrorBody struct {
-	limit  int64
-	giveUp context.CancelCauseFunc
+	waiting *atomic.Int64
+	limit   int64
+	giveUp  context.CancelCauseFunc
 
 	mu      sync.Mutex
 	changed sync.Cond
@@ -71,8 +72,8 @@ type mirrorBody struct {
 	err     error // follows buf
 }
 
-func newMirrorBody(ctx context.Context, limit int64, giveUp context.CancelCauseFunc) *mirrorBody {
-	b := &mirrorBody{limit: limit, giveUp: giveUp}
+func newMirrorBody(ctx context.Context, waiting *atomic.Int64, limit int64, giveUp context.CancelCauseFunc) *mirrorBody {
+	b := &mirrorBody{waiting: waiting, limit: limit, giveUp: giveUp}
 	b.changed.L = &b.mu
 	context.AfterFunc(ctx, func() { b.Close() })
 	return b
@@ -85,10 +86,11 @@ func (b *mirrorBody) write(p []byte, err error) {
 	defer b.changed.Signal()
 	switch {
 	case b.err != nil:
-	case int64(b.buf.Len()+len(p)) > b.limit:
+	case b.waiting.Load()+int64(len(p)) > b.limit:
 		b.giveUp(errMirrorBehind)
-		b.buf, b.err = bytes.Buffer{}, errMirrorBehind
+		b.drop(errMirrorBehind)
 	default:
+		b.waiting.Add(int64(len(p)))
 		b.buf.Write(p)
 		b.err = err
 	}
@@ -103,13 +105,24 @@ func (b *mirrorBody) Read(p []byte) (int, error) {
 	if b.buf.Len() == 0 {
 		return 0, b.err
 	}
-	return b.buf.Read(p)
+	n, _ := b.buf.Read(p)
+	b.waiting.Add(-int64(n))
+	if b.buf.Len() == 0 && b.buf.Cap() > 2*len(buffer{}) {
+		b.buf = bytes.Buffer{} // or it would hold memory that no longer counts
+	}
+	return n, nil
 }
 
 func (b *mirrorBody) Close() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.buf, b.err = bytes.Buffer{}, io.ErrClosedPipe
+	b.drop(io.ErrClosedPipe)
 	b.changed.Signal()
 	return nil
+}
+
+// drop ends the body at once. The caller holds b.mu.
+func (b *mirrorBody) drop(err error) {
+	b.waiting.Add(-int64(b.buf.Len()))
+	b.buf, b.err = bytes.Buffer{}, err
 }

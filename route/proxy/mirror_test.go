@@ -111,13 +111,39 @@ func TestHungMirrorIsBounded(t *testing.T) {
 	}
 }
 
+// The mirror reads nothing until the client has its response. Bytes that it has
+// then read no longer count, though another copy stays in flight.
+func TestLateMirrorGetsALongBody(t *testing.T) {
+	const size = 16 << 20
+	answered, got := make(chan struct{}), make(chan int64)
+	count := func(req *http.Request) int64 {
+		n, _ := io.Copy(io.Discard, req.Body)
+		return n
+	}
+	r := newRig(t, proxy.Config{MirrorTimeout: time.Hour, MaxMirrorBytes: size})
+	r.backend("web", func(w http.ResponseWriter, req *http.Request) { fmt.Fprint(w, count(req)) })
+	r.backend("late", func(w http.ResponseWriter, req *http.Request) {
+		<-answered
+		got <- count(req)
+		hang(w, req)
+	})
+	r.loadRules("{filters: [" + mirrorTo("late", "") + "], " + to("web") + "}")
+	for range 2 {
+		r.post("/", strings.Repeat("x", size)).want(t, fmt.Sprint("200 ", size))
+		answered <- struct{}{}
+		if n := receive(t, got); n != size {
+			t.Errorf("the mirror got %d bytes; want %d", n, size)
+		}
+	}
+}
+
 func TestMirrorIsGivenUp(t *testing.T) {
 	tests := map[string]struct {
 		config proxy.Config
 		body   string
 	}{
 		"outlasted": {proxy.Config{MirrorTimeout: 10 * time.Millisecond}, ""},
-		"behind":    {proxy.Config{MirrorTimeout: time.Hour, MaxReplayBytes: 64 << 10}, strings.Repeat("x", 32<<20)},
+		"behind":    {proxy.Config{MirrorTimeout: time.Hour, MaxMirrorBytes: 64 << 10}, strings.Repeat("x", 32<<20)},
 	}
 	for reason, tt := range tests {
 		r := newRig(t, tt.config)

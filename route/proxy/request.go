@@ -20,6 +20,9 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 	if escapesRouting(out.Header.Get("Upgrade")) || !x.r.ProtoAtLeast(1, 1) {
 		dropUpgrade(out.Header)
 	}
+	if x.body != nil && x.body.started.Load() { // a filter has asked the client for it
+		delete(out.Header, "Expect")
+	}
 	x.header.apply(out.Header)
 	d.RequestEdits.Apply(out.Header)
 	if agents := out.Header["User-Agent"]; len(agents) > 1 { // net/http would send only the first

@@ -4,7 +4,10 @@ package proxy
 // idempotent request again, on one idle connection after another. That hides a
 // backend which closed an idle connection just as we took it. But it also
 // repeats a request that made the backend fail, without a retry policy or
-// budget. So a request is only let through again if it never arrived.
+// budget. So a request that is known to have arrived is not let through again.
+//
+// A reset leaves that open: it is also how a backend's kernel closes a connection
+// with an unread request in it. There the request gets a few more chances.
 
 import (
 	"context"
@@ -15,14 +18,17 @@ import (
 	"net/url"
 )
 
+const maxResets = 3
+
 var errBroken = errors.New("the connection to the backend broke after the request was sent")
 
 // A delivery is the context of one attempt, and knows where that was written.
 type delivery struct {
 	context.Context
-	trace httptrace.ClientTrace
-	conn  *pooledConn // nil until there is one
-	start int64       // how much had been written to conn before
+	trace  httptrace.ClientTrace
+	conn   *pooledConn // nil until there is one
+	start  int64       // how much had been written to conn before
+	resets int
 }
 
 type deliveryKey struct{}
@@ -55,8 +61,19 @@ func (d *delivery) gotConn(info httptrace.GotConnInfo) {
 // refuseResend is an [http.Transport.Proxy] function, since that is the one hook
 // that runs before each send and can prevent it.
 func refuseResend(out *http.Request) (*url.URL, error) {
-	if d, ok := out.Context().Value(deliveryKey{}).(*delivery); ok && d.conn != nil && d.conn.arrived() > d.start {
+	if d, ok := out.Context().Value(deliveryKey{}).(*delivery); ok && !d.maySend() {
 		return nil, errBroken
 	}
 	return nil, nil
+}
+
+func (d *delivery) maySend() bool {
+	switch {
+	case d.conn == nil, d.conn.arrived() <= d.start:
+		return true
+	case d.conn.reset.Load():
+		d.resets++
+		return d.resets <= maxResets
+	}
+	return false
 }

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -17,20 +18,19 @@ import (
 
 // answerOnce answers the first request on a connection, and then calls next.
 // If secure is true, the Service has a BackendTLSPolicy.
-func (r *rig) answerOnce(t *testing.T, secure bool, next func(socket *net.TCPConn, in *bufio.Reader)) {
+func (r *rig) answerOnce(t *testing.T, secure bool, next func(*bufio.Reader)) {
 	inner := newCert(t, "inner.test")
 	if secure {
 		r.fixed = append(r.fixed, inner.manifests(), tlsPolicy("web", "inner.test", "inner.test"))
 	}
 	r.service("web", "", serveTCP(t, func(conn net.Conn) {
-		socket := conn.(*net.TCPConn)
 		if secure {
 			conn = tls.Server(conn, &tls.Config{Certificates: []tls.Certificate{inner.Certificate}})
 		}
 		in := bufio.NewReader(conn)
 		if _, err := http.ReadRequest(in); err == nil {
 			fmt.Fprint(conn, "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok")
-			next(socket, in)
+			next(in)
 		}
 	}))
 	r.loadRules("{" + to("web") + "}")
@@ -38,15 +38,44 @@ func (r *rig) answerOnce(t *testing.T, secure bool, next func(socket *net.TCPCon
 
 func TestRequestThatArrivedIsNotSentAgain(t *testing.T) {
 	for _, secure := range []bool{false, true} {
-		for _, linger := range []int{-1, 0} { // an orderly close, and a reset
-			r := newRig(t, proxy.Config{})
-			r.answerOnce(t, secure, func(socket *net.TCPConn, in *bufio.Reader) {
-				_, _ = http.ReadRequest(in)
-				_ = socket.SetLinger(linger)
-			})
-			r.get("/").want(t, "200 ok")
-			r.get("/").want(t, "503")
+		r := newRig(t, proxy.Config{})
+		r.answerOnce(t, secure, func(in *bufio.Reader) { _, _ = http.ReadRequest(in) })
+		r.get("/").want(t, "200 ok")
+		r.get("/").want(t, "503")
+	}
+}
+
+func TestResetsDoNotUseUpEveryIdleConnection(t *testing.T) {
+	const idle = 8
+	slow, arrived, release := gate()
+	var resets atomic.Int64
+	r := newRig(t, proxy.Config{})
+	r.backend("web", func(w http.ResponseWriter, req *http.Request) {
+		if req.URL.Path == "/" {
+			slow(w, req)
+			return
 		}
+		resets.Add(1)
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		_ = conn.(*net.TCPConn).SetLinger(0)
+		conn.Close()
+	})
+	r.loadRules("{" + to("web") + "}")
+	var wg sync.WaitGroup
+	for range idle {
+		wg.Go(func() { r.get("/").want(t, "200 done") })
+		receive(t, arrived)
+	}
+	release()
+	wg.Wait()
+
+	r.post("/reset", "once").want(t, "503")
+	if n := resets.Swap(0); n != 1 {
+		t.Errorf("a POST was sent %d times", n)
+	}
+	r.get("/reset").want(t, "503")
+	if n := resets.Load(); n != 4 {
+		t.Errorf("a GET was sent on %d connections; want 4", n)
 	}
 }
 
@@ -92,7 +121,7 @@ func TestRequestOnAClosedConnectionIsSentAgain(t *testing.T) {
 			}
 			return &unawareConn{TCPConn: conn.(*net.TCPConn), closed: closed, written: make(chan struct{}, 1)}, nil
 		}})
-		r.answerOnce(t, secure, func(*net.TCPConn, *bufio.Reader) {})
+		r.answerOnce(t, secure, func(*bufio.Reader) {})
 		r.get("/").want(t, "200 ok")
 		receive(t, closed)
 		r.get("/").want(t, "200 ok")

@@ -166,11 +166,14 @@ func TestShutdownClosesIdleConnections(t *testing.T) {
 	r.service("two", "appProtocol: kubernetes.io/h2c", serveHTTP(t, say("")))
 	goroutines, files := usage()
 	r.loadRules("{" + to("one") + "}, {" + at("/two") + ", " + to("two") + "}")
+	silent := dial(t, "tcp", r.addr("tcp", 80))
 	r.get("/").want(t, "200")
 	read(r.h2cClient().Get("http://shop.test/two")).want(t, "200")
 	if err := r.Shutdown(t.Context()); err != nil {
 		t.Error(err)
 	}
+	wantClosed(t, silent)
+	silent.Close()
 	wantUsage(t, "after shutdown", goroutines, files)
 }
 

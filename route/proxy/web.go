@@ -16,6 +16,7 @@ type webServer struct {
 	conns  chan net.Conn
 	closed chan struct{}
 	once   sync.Once
+	fresh  sync.Map // the net.Conns that have yet to send a request
 }
 
 func (p *Proxy) newWebServer(handler http.Handler, addr net.Addr) *webServer {
@@ -36,6 +37,8 @@ func (p *Proxy) newWebServer(handler http.Handler, addr net.Addr) *webServer {
 		conns:  make(chan net.Conn),
 		closed: make(chan struct{}),
 	}
+	w.server.ConnState = w.track
+	w.server.RegisterOnShutdown(w.closeFresh)
 	p.activity.spawn(func() {
 		_ = w.server.Serve(w) // always ErrServerClosed
 	})
@@ -57,6 +60,22 @@ func (w *webServer) drain(ctx context.Context) {
 		w.server.Close()
 	}
 	w.Close() // Shutdown may have come before Serve
+}
+
+func (w *webServer) track(conn net.Conn, state http.ConnState) {
+	if state == http.StateNew {
+		w.fresh.Store(conn, nil)
+	} else {
+		w.fresh.Delete(conn)
+	}
+}
+
+// closeFresh spares a shutdown five seconds of waiting for requests that the
+// server would no longer answer.
+func (w *webServer) closeFresh() {
+	for conn := range w.fresh.Range {
+		conn.(net.Conn).Close()
+	}
 }
 
 func (w *webServer) Accept() (net.Conn, error) {
