@@ -21,8 +21,9 @@
 // An expression must type-check to bool. One that fails while it runs does not
 // match: it may have read a missing key, converted "abc" to an int, or spent
 // more than 100,000 of CEL's cost units, which count about one for each
-// operation and for every ten bytes that are read. To allow for a missing key,
-// ask first:
+// operation and for every ten bytes that are read. A regular expression may
+// have 2,000 bytes, and as many parts once its repeats are written out. To allow
+// for a missing key, ask first:
 //
 //	!("x-debug" in request.headers) || request.headers["x-debug"] == "0"
 package expr

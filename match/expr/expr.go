@@ -13,18 +13,11 @@ import (
 	"github.com/routekit/routekit/match"
 )
 
-const (
-	costLimit = 100_000
-
-	// CEL charges for a call only once it has returned, which is too late for a
-	// huge regular expression that was taken from the request.
-	regexpSizeLimit = 2000
-)
+const costLimit = 100_000
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
 	options := []cel.EnvOption{
 		cel.CrossTypeNumericComparisons(true),
-		cel.RegexProgramSizeLimit(regexpSizeLimit),
 		cel.ASTValidators(cel.ValidateRegexLiterals(), cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
 	}
 	for _, name := range []string{"request.scheme", "request.host", "request.method", "request.path", "source.address"} {
@@ -50,7 +43,7 @@ func Compile(source string) (match.Func, error) {
 	if !ast.OutputType().IsExactType(cel.BoolType) {
 		return nil, fmt.Errorf("the CEL expression has type %s, not bool", ast.OutputType())
 	}
-	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
+	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize), cel.CustomDecoratorV2(limitRegexps)}
 	// Counting makes a run several times slower, and most expressions cannot
 	// reach the limit on any request.
 	if cost, err := env.EstimateCost(ast, unboundedInput{}); err != nil || cost.Max > costLimit {

@@ -31,6 +31,12 @@ func TestEvaluate(t *testing.T) {
 		`request.host == "shop.example.com"`:                            true,
 		`request.path == "/a%2Fb"`:                                      true,
 		`request.path.matches("^/a")`:                                   true,
+		`request.headers["x-size"].matches("^[0-9]{3}$")`:               true,
+		`matches(request.headers["x-size"], "^[0-9]{4,}$")`:             false,
+		`request.path.matches("^/a{1,2}" + "%")`:                        true,
+		`!request.path.matches(request.query.missing)`:                  false,
+		`!request.path.matches(dyn(size(request.path)))`:                false,
+		`!request.path.matches(request.path + "(")`:                     false,
 		`source.address == "192.0.2.7"`:                                 true,
 		`int(request.headers["x-size"]) > 100.5`:                        true,
 		`request.headers["x-env"] == "a,b"`:                             true,
@@ -67,14 +73,15 @@ func TestEmptyRequest(t *testing.T) {
 
 func TestCompileErrors(t *testing.T) {
 	for source, want := range map[string]string{
-		``:                              "Syntax error",
-		`request.path`:                  "has type string, not bool",
-		`dyn(true)`:                     "has type dyn, not bool",
-		`request.path == 1`:             "line 1, column 14: found no matching overload",
-		"true &&\n request.url == '/'":  "line 2, column 2: no such variable; there are request.scheme",
-		`request.path.matches("(")`:     "line 1, column 22",
-		"'a\n\x1b[2J":                   "Syntax error",
-		strings.Repeat("(", 1000) + "1": "recursion",
+		``:                                   "Syntax error",
+		`request.path`:                       "has type string, not bool",
+		`dyn(true)`:                          "has type dyn, not bool",
+		`request.path == 1`:                  "line 1, column 14: found no matching overload",
+		"true &&\n request.url == '/'":       "line 2, column 2: no such variable; there are request.scheme",
+		`request.path.matches("(")`:          "line 1, column 22",
+		`request.path.matches("(abc){900}")`: `"(abc){900}" is too large`,
+		"'a\n\x1b[2J":                        "Syntax error",
+		strings.Repeat("(", 1000) + "1":      "recursion",
 	} {
 		_, err := Compile(source)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.ContainsAny(err.Error(), "\n\x1b") {
@@ -95,12 +102,38 @@ func TestCostLimit(t *testing.T) {
 		}
 	}
 	// No loop, but the pattern is the client's.
-	holds = mustCompile(t, `"a".matches(request.query.re)`)
-	for repeats, want := range map[int]bool{10: true, 10_000: false} {
-		if got := holds(match.Request{Query: "re=" + strings.Repeat("b?", repeats)}); got != want {
-			t.Errorf("with a pattern of %d parts: %v, want %v", repeats, got, want)
+	holds = mustCompile(t, `request.path.matches(request.query.re)`)
+	for _, tt := range []struct {
+		path, pattern string
+		want          bool
+	}{
+		{"/", strings.Repeat("b?", 10), true},
+		{"/", strings.Repeat("b?", 10_000), false},
+		{"/", "b{0,1000}", true},
+		{"/", strings.Repeat("b{0,1000}", 3), false},
+		{strings.Repeat("/", 10_000), "b{0,1000}", false},
+	} {
+		if got := holds(match.Request{Path: tt.path, Query: "re=" + tt.pattern}); got != tt.want {
+			t.Errorf("%.40q on %d bytes: %v, want %v", tt.pattern, len(tt.path), got, tt.want)
 		}
 	}
+}
+
+// FuzzCompile checks that no expression makes compiling or running it panic.
+func FuzzCompile(f *testing.F) {
+	for _, source := range []string{
+		`request.path.matches("^/[a-z]{1,3}")`, `int(request.headers["x-size"]) / 0 > 1`, `request.query.all(k, k in request.cookies)`,
+		`timestamp(request.query.q) + duration("1h") > timestamp(0)`, `[request.host, source.address][1].endsWith("7") ? true : dyn(1)`,
+	} {
+		f.Add(source)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if holds, err := Compile(source); err == nil {
+			holds(request)
+		} else if strings.ContainsAny(err.Error(), "\n\r\x1b") {
+			t.Errorf("the error is not one plain line: %q", err)
+		}
+	})
 }
 
 // spy records which headers are read.
