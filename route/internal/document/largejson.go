@@ -97,12 +97,14 @@ func (c *jsonCutter) endItem(b byte) {
 		c.envelope = c.cut(c.items - c.value)
 	}
 	if oversized || c.runs != nil && (b != ',' || len(c.held) >= chunkSize) {
-		run := c.cut(len(c.held) - 1)
-		run.Text += "]"
-		c.runs = append(c.runs, run)
+		// The last byte serves twice: it closes this run, and stands before what follows.
+		c.held[len(c.held)-1] = ']'
+		c.runs = append(c.runs, c.cut(len(c.held)))
 		if b == ',' {
-			c.held[0] = '[' // opens the next run, and keeps its columns
+			b = '['
 		}
+		c.held = append(c.held, b)
+		c.pos.Column--
 	}
 	c.part = len(c.held)
 }

@@ -19,8 +19,9 @@ type Chunk struct {
 	List *Node
 }
 
-// chunkSize is how much text is worth handing to another goroutine.
-const chunkSize = 32 << 10
+// chunkSize is how much text is worth handing to another goroutine. A chunk runs
+// a little over, and past 32 KiB the allocator would round it up to 40.
+const chunkSize = 30 << 10
 
 // from returns the part of c that starts at offset.
 func (c Chunk) from(offset int) Chunk {
@@ -72,9 +73,11 @@ func Split(r io.Reader, limits Limits) ([]Chunk, error) {
 		batch.Reset()
 		start = Pos{in.line, 1}
 	}
+	limited := &io.LimitedReader{R: in}
 	for in.next() {
+		limited.N = int64(limits.Bytes) + 1
 		before, docStart := batch.Len(), Pos{in.line, 1}
-		if _, err := batch.ReadFrom(io.LimitReader(in, int64(limits.Bytes)+1)); err != nil {
+		if _, err := batch.ReadFrom(limited); err != nil {
 			return s.chunks, err
 		}
 		if batch.Len()-before > limits.Bytes {

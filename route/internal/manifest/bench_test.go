@@ -2,12 +2,9 @@ package manifest_test
 
 import (
 	"bytes"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io"
 	"testing"
-
-	"gopkg.in/yaml.v3"
 
 	"github.com/routekit/routekit/route"
 )
@@ -44,50 +41,36 @@ spec:
 	return b.Bytes()
 }
 
-// plainRoute has just the fields that manyRoutes writes.
-type plainRoute struct {
-	APIVersion string `yaml:"apiVersion"`
-	Kind       string
-	Metadata   struct{ Name, Namespace string }
-	Spec       struct {
-		ParentRefs []struct{ Name, Namespace string } `yaml:"parentRefs"`
-		Hostnames  []string
-		Rules      []struct {
-			Matches []struct {
-				Path struct{ Type, Value string }
-			}
-			BackendRefs []struct {
-				Name string
-				Port int
-			} `yaml:"backendRefs"`
+// BenchmarkGrowth shows whether time and memory grow in line with the input. The
+// larger lists are past the limit of a document, and so are read item by item.
+func BenchmarkGrowth(b *testing.B) {
+	forms := []struct {
+		name string
+		from func(documents []byte) []byte
+	}{
+		{"documents", func(documents []byte) []byte { return documents }},
+		{"YAMLList", func(documents []byte) []byte {
+			items := bytes.ReplaceAll(bytes.ReplaceAll(documents, []byte("\n"), []byte("\n  ")), []byte("  ---"), []byte("-"))
+			return append([]byte("kind: List\nitems:\n-"), items[len("---"):]...)
+		}},
+		{"JSONList", func(documents []byte) []byte {
+			objects, _ := route.Parse("f", documents)
+			list, _ := json.MarshalIndent(map[string]any{"kind": "List", "items": objects}, "", " ")
+			return list
+		}},
+	}
+	for _, form := range forms {
+		for _, routes := range []int{100, 1000, 10_000} {
+			b.Run(fmt.Sprint(form.name, "/", routes), func(b *testing.B) {
+				data := form.from(manyRoutes(routes))
+				b.SetBytes(int64(len(data)))
+				b.ReportAllocs()
+				for b.Loop() {
+					if objects, err := route.Parse("f", data); err != nil || len(objects) != routes {
+						b.Fatal(len(objects), err)
+					}
+				}
+			})
 		}
 	}
-}
-
-// BenchmarkParse compares loading, which validates, with decoding alone.
-func BenchmarkParse(b *testing.B) {
-	const routes = 10_000
-	data := manyRoutes(routes)
-	b.Run("routekit", func(b *testing.B) {
-		b.SetBytes(int64(len(data)))
-		for b.Loop() {
-			if objects, err := route.Parse("routes.yaml", data); err != nil || len(objects) != routes {
-				b.Fatal(len(objects), err)
-			}
-		}
-	})
-	b.Run("yaml.v3", func(b *testing.B) {
-		b.SetBytes(int64(len(data)))
-		for b.Loop() {
-			var objects []*plainRoute
-			var err error
-			for decoder := yaml.NewDecoder(bytes.NewReader(data)); err == nil; {
-				objects = append(objects, new(plainRoute))
-				err = decoder.Decode(objects[len(objects)-1])
-			}
-			if !errors.Is(err, io.EOF) || len(objects)-1 != routes {
-				b.Fatal(len(objects), err)
-			}
-		}
-	})
 }

@@ -124,6 +124,13 @@ func checkHeader(r *schema.Report, t typeMeta) {
 	}
 }
 
+// successors maps the kinds of earlier releases to those that replaced them.
+var successors = map[string]string{
+	"XListenerSet":    "ListenerSet",
+	"ReferencePolicy": "ReferenceGrant",
+	"BackendLBPolicy": "XBackendTrafficPolicy",
+}
+
 // checkForeign reports a type that is unknown but was surely meant to be ours.
 func checkForeign(r *schema.Report, t typeMeta) {
 	apiVersion, kindField := cmp.Or(r.Root.Get("apiVersion"), r.Root), cmp.Or(r.Root.Get("kind"), r.Root)
@@ -134,16 +141,18 @@ func checkForeign(r *schema.Report, t typeMeta) {
 			siblings = append(siblings, k.Kind)
 		}
 	}
-	meant := gatewayKind(t.kind)
+	meant, suggestion := gatewayKind(t.kind), schema.DidYouMean(t.kind, siblings)
 	switch {
 	case group == "networking.x-k8s.io":
 		r.Errorf(apiVersion, "the group networking.x-k8s.io is retired; move this object to %s/v1, whose fields differ", api.GroupGateway)
 	case meant != nil && meant.Group != group && mistakenFor(meant.Group, group):
 		r.Errorf(apiVersion, "%s is not in %s; use %s", meant.Kind, document.Quote(t.apiVersion), apiVersionOf(meant))
-	case isGatewayGroup(group) && t.kind == "XListenerSet":
-		r.Errorf(kindField, "XListenerSet is now ListenerSet, in %s/v1", api.GroupGateway)
+	case isGatewayGroup(group) && successors[t.kind] != "":
+		r.Errorf(kindField, "%s is now %s, in %s", t.kind, successors[t.kind], apiVersionOf(gatewayKind(successors[t.kind])))
+	case isGatewayGroup(group) && suggestion == "" && !strings.Contains(strings.ToLower(t.kind), "route"):
+		r.Warnf(kindField, "skipped, because Gateway API v1.6 has no resource of kind %s", document.Quote(t.kind))
 	case isGatewayGroup(group), slices.ContainsFunc(siblings, func(k string) bool { return strings.EqualFold(k, t.kind) }):
-		r.Errorf(kindField, "unknown kind %s%s", document.Quote(t.kind), schema.DidYouMean(t.kind, siblings))
+		r.Errorf(kindField, "unknown kind %s%s", document.Quote(t.kind), suggestion)
 	case group != "" && !strings.Contains(group, ".") && crd.Find(api.GroupKind{Kind: t.kind}) != nil:
 		r.Warnf(apiVersion, "skipped, because %s is not in %s; use v1", t.kind, document.Quote(t.apiVersion))
 	}

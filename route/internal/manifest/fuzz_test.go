@@ -5,17 +5,22 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
 )
 
-// FuzzParse checks that any text gives objects or placed problems, whether it is
-// read at once or in parts, and that the objects survive marshalling.
+// FuzzParse checks that any text gives objects or placed problems, that reading it
+// in parts changes no object, and that the objects survive marshalling.
 func FuzzParse(f *testing.F) {
 	for _, path := range slices.Concat(glob(f, "testdata/*.*"), glob(f, "testdata/forms/*"), glob(f, "testdata/problems/*.yaml")) {
 		f.Add([]byte(read(f, path)), uint16(0))
 		f.Add([]byte(read(f, path)), uint16(700))
 	}
+	const item = `{"metadata": {"name": "a"}, "spec": {"ports": [{"port": 80}]}}`
+	f.Add([]byte("apiVersion: v1\nkind: ServiceList\nitems:\n- "+item+"\n- "+item), uint16(100))
+	f.Add([]byte(`{"apiVersion": "v1", "kind": "ServiceList", "items": [`+item+","+item+"]}"), uint16(150))
 	f.Fuzz(func(t *testing.T, data []byte, limit uint16) {
 		placed := func(p api.Problem) {
 			if p.File != "f" || p.Line < 1 || p.Column < 1 || p.Message == "" {
@@ -25,6 +30,11 @@ func FuzzParse(f *testing.F) {
 		objects, err := route.Loader{MaxDocumentBytes: int(limit), Warn: placed}.Parse("f", data)
 		for _, p := range problems(t, err) {
 			placed(p)
+		}
+		if whole, wholeErr := route.Parse("f", data); err == nil && wholeErr == nil {
+			if diff := cmp.Diff(whole, objects); diff != "" {
+				t.Errorf("-at once +in parts:\n%s", diff)
+			}
 		}
 		for _, object := range objects {
 			text, err := json.Marshal(object)

@@ -90,6 +90,7 @@ func TestDefaultLimits(t *testing.T) {
 		merges += fmt.Sprintf("a%d: &a%[1]d {<<: [%s]}\n", i, strings.Repeat(alias, 10))
 		deepAliases += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, alias)
 	}
+	fewLaughs, _, _ := strings.Cut(laughs, "a5:")
 	nested := func(open, core, closing string, n int) string {
 		return strings.Repeat(open, n) + core + strings.Repeat(closing, n)
 	}
@@ -103,7 +104,7 @@ func TestDefaultLimits(t *testing.T) {
 		{"deep by aliases", deepAliases, "deeper than the limit of 100"},
 		{"aliases", laughs, "aliases expand this document past the limit of 4 MiB"},
 		{"merge keys", merges, "aliases expand this document past the limit of 4 MiB"},
-		{"small bomb", laughs[:strings.Index(laughs, "a5:")], "100 times its size"},
+		{"small bomb", fewLaughs, "100 times its size"},
 		{"long text", "a: &a " + strings.Repeat("b", 1<<16) + "\nc: [" + strings.Repeat("*a, ", 65) + "]", "limit of 4 MiB"},
 		{"cycle", "a: &a [*a]", "inside the value that it stands for"},
 	} {

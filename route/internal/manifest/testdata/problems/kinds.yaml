@@ -99,3 +99,14 @@ items: [a, {metadata: {name: a}}]
 rules: [{name: cut-off}]
 ---
 Pulled: registry.example.com/charts/shop:1.0.0
+---
+apiVersion: gateway.networking.k8s.io/v1alpha2
+kind: BackendLBPolicy
+metadata: {name: of-another-release}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: WebSocketRoute
+metadata: {name: a}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: ConformanceReport
