@@ -37,11 +37,18 @@ type backendAction struct {
 	overTLSName string // "" for plain text
 }
 
-// newAction returns nil for a nil entry.
-func newAction(s *site, l *route.Listener, e *entry) *action {
+// actionOf returns what an entry of a listener does, and nil for a nil entry.
+func (s *site) actionOf(l *route.Listener, e *entry) *action {
 	if e == nil {
 		return nil
 	}
+	if e.action == nil {
+		e.action = newAction(s, l, e)
+	}
+	return e.action
+}
+
+func newAction(s *site, l *route.Listener, e *entry) *action {
 	rule := e.Value
 	a := &action{visible: visible{broken: rule.Err() != nil, forcesHTTPS: l.ForcesHTTPS(rule.Route), compiled: rule.Filters()}}
 	for i := range rule.Backends {

@@ -3,6 +3,7 @@ package analyze_test
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 	"testing"
 	"time"
 
@@ -12,14 +13,20 @@ import (
 
 const benchRoutes = 10_000
 
-// A workload gives the hostname and the matches of each route. Route i has the
-// same ones in every table, unless shift moves them.
+// A workload gives the hostname and the rules of each route.
 type workload struct {
-	name  string
-	host  func(i int) string
-	match func(i, rule int) string
-	rules int
+	name     string
+	host     func(i int) string
+	match    func(i, rule int) string
+	rules    int
+	action   string // with one verb, for a name of the route's own
+	problems int
 }
+
+const (
+	forward   = "backendRefs:\n    - name: %s\n      port: 80"
+	redirects = "filters:\n    - type: RequestRedirect\n      requestRedirect:\n        hostname: %s.example.org"
+)
 
 func ownHost(i int) string {
 	if i%10 == 0 {
@@ -30,87 +37,91 @@ func ownHost(i int) string {
 
 func oneHost(int) string { return "example.com" }
 
-var workloads = []workload{
-	{"hosts", ownHost, func(i, rule int) string { return fmt.Sprintf("{path: {value: /s%d/r%d}}", i, rule) }, 10},
-	{"one-host/paths", oneHost, func(i, rule int) string { return fmt.Sprintf("{path: {value: /s%d/r%d}}", i, rule) }, 10},
-	{"one-host/headers", oneHost, func(i, _ int) string { return fmt.Sprintf("{headers: [{name: x-tenant, value: t%d}]}", i) }, 1},
-	{"one-host/regexes", oneHost, func(i, _ int) string {
-		return fmt.Sprintf("{path: {type: RegularExpression, value: '/[a-z]+/v[0-9]+/svc%d/[a-z0-9]+'}}", i)
-	}, 1},
-	{"one-host/copies", oneHost, func(int, int) string { return "{path: {value: /same}}" }, 1},
+func ownPath(i, rule int) string { return fmt.Sprintf("{path: {value: /s%d/r%d}}", i, rule) }
+
+func ownHeader(i, _ int) string { return fmt.Sprintf("{headers: [{name: x-tenant, value: t%d}]}", i) }
+
+func ownRegex(i, _ int) string {
+	return fmt.Sprintf("{path: {type: RegularExpression, value: '/[a-z]+/v[0-9]+/svc%d/[a-z0-9]+'}}", i)
 }
 
-// manifests gives every n'th route another backend, or other matches.
+var workloads = []workload{
+	{"hosts", ownHost, ownPath, 10, forward, 0},
+	{"one-host/paths", oneHost, ownPath, 10, forward, 0},
+	{"one-host/headers", oneHost, ownHeader, 1, forward, 0},
+	{"one-host/regexes", oneHost, ownRegex, 1, forward, 0},
+	{"one-host/redirects", oneHost, ownPath, 1, redirects, 0},
+	{"one-host/copies", oneHost, func(int, int) string { return "{path: {value: /same}}" }, 1, forward, benchRoutes - 1},
+}
+
+// manifests gives the first n routes another action, or other matches.
 func (w workload) manifests(edit string, n int) []byte {
 	var b bytes.Buffer
-	b.WriteString(gatewayYAML("{name: http, port: 80, protocol: HTTP}"))
+	b.WriteString(gatewayYAML(onHTTP))
 	for i := range benchRoutes {
-		backend, id := "old", i
-		if edit == "backend" && i%n == 0 {
-			backend = "new"
-		} else if edit == "match" && i%n == 0 {
+		version, id := "old", i
+		if edit == "action" && i < n {
+			version = "new"
+		} else if edit == "match" && i < n {
 			id += benchRoutes
 		}
 		fmt.Fprintf(&b, "---\napiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\nmetadata:\n  name: r%d\n", i)
 		fmt.Fprintf(&b, "spec:\n  parentRefs:\n  - name: edge\n  hostnames:\n  - %q\n  rules:\n", w.host(i))
 		for rule := range w.rules {
-			fmt.Fprintf(&b, "  - matches:\n    - %s\n    backendRefs:\n    - name: %s\n      port: 80\n", w.match(id, rule), backend)
+			fmt.Fprintf(&b, "  - matches:\n    - %s\n    "+w.action+"\n", w.match(id, rule), version+strconv.Itoa(i))
 		}
 	}
 	return b.Bytes()
 }
 
-// load returns a table, and how long its YAML took to parse and validate.
-func load(b *testing.B, manifests []byte) (*route.Table, time.Duration) {
-	start := time.Now()
-	objects, err := route.Parse("bench.yaml", manifests)
-	if err != nil {
-		b.Fatal(err)
+// timeCommand times all that a command does: it loads each input, compiles it,
+// and analyzes the tables. The metric x-load is that time over the loading's alone.
+func timeCommand(b *testing.B, analysis func(tables []*route.Table), inputs ...[]byte) {
+	var loading time.Duration
+	for b.Loop() {
+		var tables []*route.Table
+		for _, manifests := range inputs {
+			start := time.Now()
+			objects, err := route.Parse("bench.yaml", manifests)
+			if loading += time.Since(start); err != nil {
+				b.Fatal(err)
+			}
+			tables = append(tables, route.Compile(objects, route.AssumeMissing()))
+		}
+		analysis(tables)
 	}
-	elapsed := time.Since(start)
-	return route.Compile(objects, route.AssumeMissing()), elapsed
-}
-
-// reportRatio reports the time of one iteration as a multiple of loading its input.
-func reportRatio(b *testing.B, loading time.Duration) {
-	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/loading.Seconds(), "x-load")
+	b.ReportMetric(b.Elapsed().Seconds()/loading.Seconds(), "x-load")
 }
 
 func BenchmarkCheck(b *testing.B) {
 	for _, w := range workloads {
 		b.Run(w.name, func(b *testing.B) {
-			table, loading := load(b, w.manifests("", 1))
-			want := 0
-			if w.match(0, 0) == w.match(1, 0) {
-				want = benchRoutes - 1
-			}
-			for b.Loop() {
-				if got := len(analyze.Check(table)); got != want {
-					b.Fatalf("%d problems, want %d", got, want)
+			timeCommand(b, func(tables []*route.Table) {
+				if got := len(analyze.Check(tables[0])); got != w.problems {
+					b.Fatalf("%d problems, want %d", got, w.problems)
 				}
-			}
-			reportRatio(b, loading)
+			}, w.manifests("", 0))
 		})
 	}
 }
 
 func BenchmarkDiff(b *testing.B) {
-	for _, w := range workloads[:4] {
-		for _, edit := range []string{"backend", "match"} {
-			for _, n := range []int{benchRoutes, 1} {
-				b.Run(fmt.Sprintf("%s/%s-of-%d", w.name, edit, benchRoutes/n), func(b *testing.B) {
-					before, loadingOld := load(b, w.manifests("", 1))
-					after, loadingNew := load(b, w.manifests(edit, n))
-					want := benchRoutes / n * w.rules
-					if edit == "match" {
-						want *= 2 // traffic lost, and traffic gained
-					}
-					for b.Loop() {
-						if got := len(analyze.Diff(before, after).Changes); got != want {
+	for _, w := range workloads {
+		if w.problems > 0 { // its changes would be shadowed
+			continue
+		}
+		for _, edit := range []string{"action", "match"} {
+			for _, n := range []int{100, benchRoutes} {
+				want := n * w.rules
+				if edit == "match" {
+					want *= 2 // traffic lost, and traffic gained
+				}
+				b.Run(fmt.Sprintf("%s/%s-of-%d", w.name, edit, n), func(b *testing.B) {
+					timeCommand(b, func(tables []*route.Table) {
+						if got := len(analyze.Diff(tables[0], tables[1]).Changes); got != want {
 							b.Fatalf("%d changes, want %d", got, want)
 						}
-					}
-					reportRatio(b, loadingOld+loadingNew)
+					}, w.manifests("", 0), w.manifests(edit, n))
 				})
 			}
 		}

@@ -117,6 +117,8 @@ func TestCheck(t *testing.T) {
 			"{type: ResponseHeaderModifier, responseHeaderModifier: {set: [{name: Location, value: /}]}}]") +
 			"---\n{apiVersion: gateway.kgateway.dev/v1alpha1, kind: DirectResponse, metadata: {name: moved}, spec: {status: 302}}",
 			[]string{"http://a.test/ (HTTPRoute/default/a rule 0) -> http://a.test/"}},
+		{"the host of one rule and the path of another", edge + inSection("https", httpRoute("a", "a.test", redirect("scheme: http"))) +
+			inSection("http", httpRoute("b", "", under("/login")+redirect("scheme: https"))), []string{"http://a.test/login (HTTPRoute/default/b rule 0)"}},
 		{"behind CEL", edge + httpRoute("a", "a.test", cel(`request.query["v"] == "old"`)+redirect(toRoot), to("x")),
 			[]string{"http://a.test/?v=old (HTTPRoute/default/a rule 0) -> http://a.test/?v=old"}},
 		{"a path that grows", edge + httpRoute("a", "a.test", redirect("path: {type: ReplacePrefixMatch, replacePrefixMatch: /app}")),

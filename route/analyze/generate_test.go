@@ -71,10 +71,12 @@ func (g generator) gateway() *api.Gateway {
 	return &api.Gateway{Metadata: api.ObjectMeta{Namespace: "ns", Name: "gw"}, Spec: api.GatewaySpec{Listeners: listeners}}
 }
 
+var forceSSL = map[string]string{"ingress.kubernetes.io/force-ssl-redirect": "true"}
+
 func (g generator) route(name string) api.Object {
 	meta := api.ObjectMeta{Namespace: "ns", Name: name, CreationTimestamp: time.Unix(int64(g.IntN(4)), 0)}
 	if g.oneIn(10) {
-		meta.Annotations = map[string]string{"ingress.kubernetes.io/force-ssl-redirect": "true"}
+		meta.Annotations = forceSSL
 	}
 	common := api.CommonRouteSpec{ParentRefs: []api.ParentRef{{Name: "gw", Port: pick(g, 0, 0, 0, 0, 80, 443)}}}
 	hostnames := some(pick(g, 0, 0, 1, 1, 2), func() string { return pick(g, "a.test", "a.test", "b.a.test", "*.a.test", "*.test") })
@@ -106,11 +108,33 @@ func (g generator) httpRule() api.HTTPRule {
 	return rule
 }
 
+// redirectingRoute returns a route that matches on paths alone, and mostly redirects.
+func (g generator) redirectingRoute(name string) *api.HTTPRoute {
+	r := &api.HTTPRoute{Metadata: api.ObjectMeta{Namespace: "ns", Name: name}}
+	if g.oneIn(5) {
+		r.Metadata.Annotations = forceSSL
+	}
+	r.Spec.ParentRefs = []api.ParentRef{{Name: "gw", Port: pick(g, 0, 0, 80, 443)}}
+	r.Spec.Hostnames = some(g.IntN(2), func() string { return pick(g, "a.test", "b.a.test", "*.test") })
+	r.Spec.Rules = some(1+g.IntN(3), func() api.HTTPRule {
+		rule := api.HTTPRule{Matches: []match.HTTP{{Path: g.httpMatch().Path}}}
+		if g.oneIn(2) {
+			rule.BackendRefs = g.backends(false)
+			return rule
+		}
+		rule.Filters = []api.Filter{{Type: "RequestRedirect", RequestRedirect: &filter.Redirect{
+			Scheme: pick(g, "", "http", "https"), Hostname: pick(g, "", "a.test", "b.a.test"), Port: pick(g, 0, 0, 0, 8080), Path: g.pathModifier(),
+		}}}
+		return rule
+	})
+	return r
+}
+
 func (g generator) httpMatch() match.HTTP {
 	m := match.HTTP{Path: pick(g,
 		match.Path{}, match.Path{}, match.Path{Value: "/a"}, match.Path{Value: "/a/"}, match.Path{Value: "/a/b"},
 		match.Path{Type: match.Exact, Value: "/a"}, match.Path{Type: match.Exact, Value: "/a/b"},
-		match.Path{Type: match.RegularExpression, Value: pick(g, "/a/.*", "/[ab]", "/.*")},
+		match.Path{Type: match.RegularExpression, Value: pick(g, "/a/.*", "/[ab]", "/.*", "/[^/]+/b")},
 	)}
 	if g.oneIn(5) {
 		m.Method = pick(g, "GET", "OPTIONS")

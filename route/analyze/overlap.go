@@ -4,12 +4,15 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/routekit/routekit/route/analyze/internal/value"
 )
 
 // An overlapIndex narrows down the entries that can match the same traffic as
 // a given one: by host, then by path or source address, then by one exact value.
 type overlapIndex struct {
-	hosts trie[trie[bucket]]
+	hosts  trie[trie[bucket]]
+	visits int // to buckets, so far
 }
 
 // A bucket files each entry under its first condition with a single value.
@@ -62,6 +65,7 @@ func (x *overlapIndex) overlapping(e *entry) iter.Seq[*entry] {
 		place := placeKey(e)
 		x.hosts.related(hostKey(e), func(places *trie[bucket]) bool {
 			return places.related(place, func(b *bucket) bool {
+				x.visits++
 				return each(b.rest) && !slices.ContainsFunc(b.keyed, func(k *keyed) bool { return !each(k.candidates(e)) })
 			})
 		})
@@ -106,7 +110,7 @@ func placeKey(e *entry) (key []string) {
 	return nil
 }
 
-// A trie holds a value at each key.
+// A trie holds a value at each key. The label AnySegment is related to all others.
 type trie[V any] struct {
 	value    V
 	children []*trie[V] // in the order in which they came
@@ -135,8 +139,9 @@ func (t *trie[V]) related(key []string, visit func(*V) bool) bool {
 		return true
 	case !visit(&t.value):
 		return false
-	case len(key) > 0:
-		return t.byLabel[key[0]].related(key[1:], visit)
+	case len(key) > 0 && key[0] != value.AnySegment:
+		return t.byLabel[key[0]].related(key[1:], visit) && t.byLabel[value.AnySegment].related(key[1:], visit)
 	}
-	return !slices.ContainsFunc(t.children, func(child *trie[V]) bool { return !child.related(nil, visit) })
+	key = key[min(1, len(key)):]
+	return !slices.ContainsFunc(t.children, func(child *trie[V]) bool { return !child.related(key, visit) })
 }

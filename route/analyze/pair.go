@@ -27,7 +27,7 @@ func (r *region) comparePair(p pair) {
 	r.tried[p] = true
 	t := trial{region: r, pair: p}
 	for side, e := range p {
-		t.actions[side] = newAction(r.sites[side], r.listeners[side], e)
+		t.actions[side] = r.sites[side].actionOf(r.listeners[side], e)
 	}
 	var unseen []string
 	if a, b := t.actions[0], t.actions[1]; a != nil && b != nil {

@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -141,6 +144,86 @@ func TestCopyIsShadowed(t *testing.T) {
 			}
 		}
 	}
+}
+
+// loopingRules follows a request's redirects as a client that knows the given
+// hosts, and returns the rules that it goes round, or nil if it gets to an end.
+func loopingRules(t *testing.T, g *route.Gateway, method, url string, known func(host string) bool) map[ruleID]bool {
+	t.Helper()
+	const patience = 60
+	rules, previous := map[ruleID]bool{}, ""
+	for hop := range patience {
+		req, port, err := (&conformance.Request{Method: method, URL: url}).Parse()
+		if err != nil {
+			t.Fatal(err)
+		}
+		host := match.NormalizeHost(req.Host)
+		if l := g.Listener(port, host); l == nil || !strings.EqualFold(l.Protocol, req.Scheme) || hop > 0 && host != previous && !known(host) {
+			return nil
+		}
+		o, _ := g.Outcome(port, &req, "")
+		if o.Status/100 != 3 {
+			return nil
+		}
+		if url, previous = o.Response.Headers["location"][0], host; hop >= patience/2 {
+			rules[winner(o)] = true
+		}
+	}
+	return rules
+}
+
+var firstRequest = regexp.MustCompile(`: (?:([A-Z]+) )?(http\S+)`)
+
+func TestLoopsAgreeWithAClient(t *testing.T) {
+	t.Parallel()
+	loops := 0
+	for seed := range *tables {
+		g := newGenerator(seed)
+		objects := []api.Object{g.gateway()}
+		for i := range 1 + g.IntN(3) {
+			objects = append(objects, g.redirectingRoute(fmt.Sprint("r", i)))
+		}
+		table := compile(objects)
+		gateway := table.Gateway("ns", "gw")
+		known := func(host string) bool { return namesHost(gateway, host) }
+
+		reported := map[ruleID]bool{}
+		for _, p := range analyze.Check(table) {
+			if p.Code != api.CodeRedirectLoop {
+				continue
+			}
+			loops++
+			m := firstRequest.FindStringSubmatch(p.Message)
+			rules := loopingRules(t, gateway, m[1], m[2], known)
+			if rules == nil {
+				t.Fatalf("seed %d: false alarm: %s\n%s", seed, p.Message, dump(objects))
+			}
+			maps.Copy(reported, rules)
+		}
+		for range 30 {
+			host := pick(g, hosts...)
+			if !known(host) { // a redirect that names it may lead elsewhere
+				host = "other"
+			}
+			url := pick(g, "http://", "https://") + host + pick(g, "", "", ":8080") + pick(g, paths...)
+			if rules := loopingRules(t, gateway, "GET", url, known); rules != nil && len(reported) == 0 {
+				t.Fatalf("seed %d: %s goes round %v, unreported:\n%s", seed, url, rules, dump(objects))
+			}
+		}
+	}
+	if loops < *tables/4 {
+		t.Errorf("only %d loops were found", loops)
+	}
+}
+
+func namesHost(g *route.Gateway, host string) bool {
+	names := func(hostname string) bool {
+		_, ok := match.IntersectHosts(hostname, host)
+		return ok && hostname != ""
+	}
+	return slices.ContainsFunc(g.Listeners(), func(l *route.Listener) bool {
+		return names(l.Hostname) || slices.ContainsFunc(slices.Collect(l.Entries()), func(e match.Entry[*route.Rule]) bool { return names(e.Host) })
+	})
 }
 
 // replay runs a witness as a test file would: from its JSON.

@@ -15,7 +15,9 @@ type entry struct {
 	conn *match.ConnEntry[*route.Rule] // nil for requests; otherwise Pattern is unused
 	rank int                           // its place in the listener's order of precedence
 
-	conds []condition // made on demand
+	// These are made on demand.
+	conds  []condition
+	action *action
 }
 
 func (e *entry) conditions() []condition {

@@ -135,13 +135,20 @@ func (r *region) compareBarest(side int, e *entry) bool {
 	return verdict != value.None
 }
 
+// visitsPerWork is how much cheaper a step through the index is than one of a search.
+const visitsPerWork = 32
+
 // compareOverlaps reports whether it got through all of e's pairs in time.
 func (r *region) compareOverlaps(side int, e *entry, others *overlapIndex, deadline int) bool {
 	if r.twins[e] == nil {
 		r.comparePair(pairOf(side, e, nil))
 	}
+	late := func() bool { return r.finder.Work+others.visits/visitsPerWork > deadline }
+	if late() {
+		return false
+	}
 	for other := range others.overlapping(e) {
-		if r.finder.Work++; r.finder.Work > deadline {
+		if r.finder.Work++; late() {
 			return false
 		}
 		if !r.outranks(other, e) && !r.outranks(e, other) {

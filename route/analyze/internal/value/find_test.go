@@ -45,13 +45,19 @@ func randomSet(r *rand.Rand) twin {
 	return twin{Regexp("/(?:" + expr + ")"), regexp.MustCompile("^/(?:" + expr + ")$").MatchString, "regexp /" + expr}
 }
 
-func TestFindAgreesWithBruteForce(t *testing.T) {
-	universe := []string{"/"}
-	for i := 0; len(universe[i]) < 5; i++ {
+// shortPaths returns every path of up to five characters from a few.
+func shortPaths() []string {
+	paths := []string{"/"}
+	for i := 0; len(paths[i]) < 5; i++ {
 		for _, c := range "abAx/-" {
-			universe = append(universe, universe[i]+string(c))
+			paths = append(paths, paths[i]+string(c))
 		}
 	}
+	return paths
+}
+
+func TestFindAgreesWithBruteForce(t *testing.T) {
+	universe := shortPaths()
 	domain := NewDomain(`/[!-~]*`, `/[!-~]*`)
 	r := rand.New(rand.NewPCG(1, 1))
 	var verdicts [3]int
@@ -132,14 +138,37 @@ func TestFindBeyondASCII(t *testing.T) {
 
 func TestSegments(t *testing.T) {
 	for want, sets := range map[string][]*Set{
-		"":    {PathPrefix("/"), Regexp(`/a.*`), Regexp(`(?i)/a/b`), Regexp(`/a/x|/b/x`), Segment(1, "a")},
-		"a":   {PathPrefix("/a/"), OneOf("/a"), Regexp(`^/a/b+`), Regexp(`/a/b/?c`)},
-		"a b": {PathPrefix("/a/b"), Regexp(`/a/b/.*`)},
+		"":      {PathPrefix("/"), Regexp(`/a.*`), Regexp(`/a/x|/b/x`), Segment(1, "a")},
+		"a":     {PathPrefix("/a/"), OneOf("/a"), Regexp(`^/a$`), Regexp(`/a/b/?c`)},
+		"a b":   {PathPrefix("/a/b"), Regexp(`/a/b/.*`)},
+		"/ /":   {Regexp(`(?i)/a/b`), Regexp(`/[^/]+/v\d`)},
+		"/ b /": {Regexp(`/[a-z]+/b/x?`)},
 	} {
 		for _, s := range sets {
 			if got := strings.Join(s.Segments(), " "); got != want {
 				t.Errorf("segments of %q%q = %q, want %q", s.text, s.values, got, want)
 			}
 		}
+	}
+}
+
+func TestSegmentsHoldForEveryMember(t *testing.T) {
+	r, paths, checked := rand.New(rand.NewPCG(3, 3)), shortPaths(), 0
+	for range 300 {
+		twin := randomSet(r)
+		want := twin.set.Segments()
+		for _, path := range paths {
+			if len(want) == 0 || !twin.has(path) {
+				continue
+			}
+			checked++
+			got := strings.Split(path, "/")[1:]
+			if !slices.EqualFunc(got[:min(len(got), len(want))], want, func(g, w string) bool { return g == w || w == AnySegment }) {
+				t.Fatalf("%s has %q, which does not start with the segments %q", twin.name, path, want)
+			}
+		}
+	}
+	if checked < 1000 {
+		t.Errorf("only %d members were checked", checked)
 	}
 }

@@ -78,34 +78,6 @@ func (s *Set) Equal(t *Set) bool {
 		s.network == t.network && slices.Equal(s.values, t.values)
 }
 
-// Segments returns whole path segments that every member of s starts with.
-func (s *Set) Segments() []string {
-	var literal string
-	switch {
-	case s.kind == list && len(s.values) == 1:
-		literal = s.values[0] + "/"
-	case s.kind == pathPrefix:
-		literal = s.text + "/"
-	case s.kind == expression && s.segment == 0:
-		literal = literalPrefix(s.syntax())
-	}
-	if segments := strings.Split(literal, "/"); len(segments) > 2 {
-		return segments[1 : len(segments)-1]
-	}
-	return nil
-}
-
-func literalPrefix(re *syntax.Regexp) string {
-	if re.Op == syntax.OpConcat {
-		i := slices.IndexFunc(re.Sub, func(sub *syntax.Regexp) bool { return sub.Op != syntax.OpBeginText })
-		re = re.Sub[max(i, 0)]
-	}
-	if re.Op != syntax.OpLiteral || re.Flags&syntax.FoldCase != 0 {
-		return ""
-	}
-	return string(re.Rune)
-}
-
 // syntax returns any set of text as an expression.
 func (s *Set) syntax() *syntax.Regexp {
 	if s.parsed != nil {
