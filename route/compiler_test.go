@@ -121,9 +121,11 @@ func dumpTable(t *testing.T, table *route.Table) string {
 			port := []int{80, 443}[i]
 			outcome, err := g.Outcome(port, request(target), "")
 			d := g.Decide(context.Background(), port, request(target), route.Env{Rand: func(int) int { return 0 }})
-			if err != nil || json.NewEncoder(&b).Encode([]any{outcome, d.SessionScope, d.Retry, g.Explain(port, request(target))}) != nil {
+			why := g.Explain(port, request(target))
+			if err != nil || json.NewEncoder(&b).Encode([]any{outcome, d.SessionScope, d.Retry, why}) != nil {
 				t.Error("cannot write the outcome: ", err)
 			}
+			checkWinners(t, g.Match(port, request(target)), d, why)
 		}
 		for _, protocol := range []string{"TCP", "UDP", "TLS"} {
 			port, conn := 53, &match.Conn{Protocol: protocol, Source: netip.MustParseAddr("192.0.2.1"), SNI: "a.example.com"}
@@ -131,12 +133,30 @@ func dumpTable(t *testing.T, table *route.Table) string {
 				port = 443
 			}
 			d := g.DecideConn(port, conn, route.Env{Rand: func(int) int { return 0 }})
-			if err := json.NewEncoder(&b).Encode([]any{g.ConnOutcome(port, conn), d.TLS != nil, g.ExplainConn(port, conn)}); err != nil {
+			why := g.ExplainConn(port, conn)
+			if err := json.NewEncoder(&b).Encode([]any{g.ConnOutcome(port, conn), d.TLS != nil, why}); err != nil {
 				t.Error("cannot write the outcome: ", err)
 			}
+			checkWinners(t, g.MatchConn(port, conn), d, why)
 		}
 	}
 	return b.String()
+}
+
+// checkWinners holds Match, Decide and Explain to one rule.
+func checkWinners(t *testing.T, rule *route.Rule, d route.Decision, why route.Explanation) {
+	var want, explained []string
+	if rule != nil {
+		want = append(want, fmt.Sprint(rule.Route.Key, rule.Index))
+	}
+	for _, c := range why.Candidates {
+		if c.Result == route.Won {
+			explained = append(explained, fmt.Sprint(c.Route, " ", c.Rule))
+		}
+	}
+	if d.Rule != rule || !slices.Equal(explained, want) || (why.Reason == "") != (rule != nil) || (d.Answer == nil) == (d.Backend == nil) {
+		t.Errorf("Match gives %v, Explain %v (%q), and Decide %+v", want, explained, why.Reason, d)
+	}
 }
 
 func dumpRule(g *route.Gateway, rule *route.Rule) string {

@@ -53,12 +53,12 @@ func (t *Table) DNS(options DNSOptions) (*DNS, error) {
 	slices.SortStableFunc(routes, func(a, b *Route) int { return compareOrigins(&a.origin, &b.origin) })
 	for _, r := range routes {
 		spec, _ := specOf(r.Object)
-		for _, p := range r.Parents() {
+		for i, p := range r.Parents() {
 			if options.UseStatus {
 				p.Accepted = acceptedIn(spec.status, p.Ref, r.Namespace)
 			}
 			if g := t.gateways.Get(p.Gateway); p.Accepted && g != nil && selectsGateway(g.Object.Meta()) {
-				z.Add(r.Object, spec.hostnames, t.dnsParent(r, p, g))
+				z.Add(r.Object, spec.hostnames, t.dnsParent(r, &r.attachments[i], g))
 			}
 		}
 	}
@@ -66,10 +66,10 @@ func (t *Table) DNS(options DNSOptions) (*DNS, error) {
 	return &DNS{records, warnings}, nil
 }
 
-func (t *Table) dnsParent(r *Route, p Parent, g *Gateway) zone.Parent {
-	parent := zone.Parent{Gateway: g.Object, Listeners: p.ListenerHostnames}
+func (t *Table) dnsParent(r *Route, through *attachment, g *Gateway) zone.Parent {
+	parent := zone.Parent{Gateway: g.Object, Listeners: sortedSet(slices.Clone(through.hostnames))}
 	listeners := g.Object.Spec.Listeners
-	if report := t.reports.Get(p.Ref.Key(r.Namespace)); report != nil {
+	if report := t.reports.Get(through.ref.Key(r.Namespace)); report != nil {
 		if set, ok := report.object.(*api.ListenerSet); ok {
 			parent.ListenerSet, listeners = set, set.Spec.Listeners
 		}
@@ -78,7 +78,7 @@ func (t *Table) dnsParent(r *Route, p Parent, g *Gateway) zone.Parent {
 	case g.Assumed && parent.ListenerSet == nil: // its real hostnames are unknown
 		parent.Listeners = anyHost
 	case len(parent.Listeners) == 0: // only the stored status accepts the route
-		parent.Listeners = referencedHostnames(listeners, p.Ref, r.Kind)
+		parent.Listeners = referencedHostnames(listeners, *through.ref, r.Kind)
 	}
 	for _, a := range g.Addresses {
 		if a.Type == "IPAddress" || a.Type == "Hostname" {

@@ -42,6 +42,8 @@ type Listener struct {
 	Port     int
 	Protocol string // HTTP, HTTPS, TLS, TCP or UDP
 	Hostname string
+	// Spec is the listener as it is written in its parent.
+	Spec *api.Listener
 	// Passthrough reports a TLS listener that leaves TLS to its backends.
 	Passthrough bool
 	// Programmed is false for a listener that lacks a certificate, or a CA for

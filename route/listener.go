@@ -3,6 +3,7 @@ package route
 import (
 	"cmp"
 	"crypto/tls"
+	"fmt"
 	"math"
 	"slices"
 
@@ -65,6 +66,9 @@ func (j *job) addListeners(merge *merger, p *parent, specs []api.Listener) {
 		l.selectKinds()
 		if l.usesTLS() && !l.passthrough() {
 			j.terminateTLS(l, p, merge.gateway)
+		}
+		if p.assumed && l.spec.Protocol != "HTTP" && l.spec.Protocol != "HTTPS" {
+			j.assumes(p.key, fmt.Sprintf("has a %s listener on port %d", l.spec.Protocol, l.spec.Port))
 		}
 		l.assumed = j.assumedSince(before)
 		p.listeners = append(p.listeners, l)

@@ -35,7 +35,7 @@ type Outcome struct {
 }
 
 // Forwarded is a request as its backend gets it, without forwarding headers
-// such as X-Forwarded-For. Header names are lower case.
+// such as X-Forwarded-For, unless a filter sets them. Header names are lower case.
 type Forwarded struct {
 	Host    string              `json:"host,omitempty"`
 	URI     string              `json:"uri,omitempty"`

@@ -18,12 +18,12 @@ func (j *job) permit(from, to api.Key) *fault {
 	grants := fact{namespaceKey(to.Namespace), grantsIn}
 	j.read(grants)
 	source := api.GrantFrom{Group: from.Group, Kind: from.Kind, Namespace: from.Namespace}
-	covers := func(t api.GrantTo) bool {
+	names := func(t api.GrantTo) bool {
 		return t.Group == to.Group && t.Kind == to.Kind && (t.Name == "" || t.Name == to.Name)
 	}
 	for key := range j.lists[grants] {
 		spec := &j.objects[key].(*api.ReferenceGrant).Spec
-		if slices.Contains(spec.From, source) && slices.ContainsFunc(spec.To, covers) {
+		if slices.Contains(spec.From, source) && slices.ContainsFunc(spec.To, names) {
 			return nil
 		}
 	}

@@ -26,7 +26,11 @@ func (t *Table) Problems() []api.Problem {
 		list = append(list, n.warnings...)
 	}
 	if !hasRoutes {
-		list = append(list, api.Problem{Severity: api.SeverityWarning, Code: api.CodeNoRoutes, Message: "the input holds no route"})
+		message := "the input holds no route"
+		if t.controller != defaultController {
+			message += " for the Gateways of " + t.controller
+		}
+		list = append(list, api.Problem{Severity: api.SeverityWarning, Code: api.CodeNoRoutes, Message: message})
 	}
 	slices.SortFunc(list, compareProblems)
 	return slices.CompactFunc(list, func(a, b api.Problem) bool { return compareProblems(a, b) == 0 })

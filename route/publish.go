@@ -15,7 +15,7 @@ func (g *Gateway) serve(parents []*parent) {
 				continue
 			}
 			listener := &Listener{
-				Parent: p.key, Name: l.spec.Name, Port: l.spec.Port, Protocol: l.spec.Protocol, Hostname: l.hostname(),
+				Parent: p.key, Name: l.spec.Name, Port: l.spec.Port, Protocol: l.spec.Protocol, Hostname: l.hostname(), Spec: l.spec,
 				Passthrough: l.passthrough(), Programmed: l.outage() == nil,
 				tls: l.tls, forceTLS: p.forceTLS.or(parents[0].forceTLS.or(false)), assumed: l.assumed,
 			}

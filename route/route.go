@@ -40,10 +40,9 @@ type Parent struct {
 	// It is zero if the parent does not exist.
 	Gateway  api.Key
 	Accepted bool
-	// ListenerHostnames are those of the listeners that took the route, and
-	// Hostnames their intersections with the route's. Both are sorted, and in
-	// both "" stands for every host.
-	ListenerHostnames, Hostnames []string
+	// Hostnames are what is left of the route's on the listeners that took it.
+	// They are sorted, and "" stands for every host.
+	Hostnames []string
 }
 
 // Parents returns the route's parents in the order of its status.
@@ -51,11 +50,11 @@ func (r *Route) Parents() []Parent {
 	spec, _ := specOf(r.Object)
 	parents := make([]Parent, len(r.attachments))
 	for i, a := range r.attachments {
-		p := Parent{Ref: *a.ref, Accepted: r.rejection(&a) == nil, ListenerHostnames: sortedSet(slices.Clone(a.hostnames))}
+		p := Parent{Ref: *a.ref, Accepted: r.rejection(&a) == nil}
 		if a.gateway != nil {
 			p.Gateway = *a.gateway
 		}
-		for _, listenerHost := range p.ListenerHostnames {
+		for _, listenerHost := range a.hostnames {
 			for _, h := range intersect(spec.hostnames, listenerHost) {
 				p.Hostnames = append(p.Hostnames, h.effective)
 			}

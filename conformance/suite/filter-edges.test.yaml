@@ -56,3 +56,12 @@ tests:
 - name: one backend's unresolved filter fails the whole rule
   request: {url: "http://example.com/unknown"}
   expect: {status: 500}
+- name: a header that the client names in Connection is not forwarded
+  request: {url: "http://example.com/proto", headers: {Connection: x-hop, X-Hop: a, X-End: b}}
+  expect: {forwarded: {headers: {connection: null, x-hop: null, x-end: b}}}
+- name: an upgrade is forwarded
+  request: {url: "http://example.com/proto", headers: {Connection: "keep-alive, Upgrade", Upgrade: websocket}}
+  expect: {forwarded: {headers: {connection: Upgrade, upgrade: websocket}}}
+- name: of TE only trailers is forwarded
+  request: {url: "http://example.com/proto", headers: {TE: "gzip, trailers"}}
+  expect: {forwarded: {headers: {te: trailers}}}

@@ -74,14 +74,12 @@ tests:
   object: GRPCRoute/default/empty
   expect: {conditions: {Accepted: "True"}}
 - name: an accepted route without rules displaces a newer one
-  level: spec
   object: HTTPRoute/default/after-empty
   expect: {conditions: {Accepted: "False"}}
 - name: a GRPCRoute without rules takes no call
   request: {url: "http://empty.example.com/a.B/C", method: POST, headers: {Content-Type: application/grpc}}
   expect: {grpcStatus: 12}
 - name: a route with a missing backend displaces a newer one
-  level: spec
   object: GRPCRoute/default/after-unresolved
   expect: {conditions: {Accepted: "False"}}
 - name: a route whose rules are all dropped displaces no other
