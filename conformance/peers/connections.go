@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -21,8 +22,31 @@ func enterConns(f *field, objects []api.Object, q quiz[*match.Conn]) error {
 	return enter(f, routekit, q, func(c *match.Conn) *route.Rule { return g.MatchConn(443, c) }, ruleNumber)
 }
 
-// enterSources has random IPv4 prefixes from /16 to /32, of which some nest.
-func (z size) enterSources(f *field) error {
+// A sourceDraw returns an address in the i'th prefix, and that prefix's length.
+type sourceDraw func(i int, random *rand.Rand) (addr netip.Addr, bits int)
+
+func ipv4(v uint32) netip.Addr {
+	return netip.AddrFrom4([4]byte{byte(v >> 24), byte(v >> 16), byte(v >> 8), byte(v)})
+}
+
+// scattered draws IPv4 prefixes from /16 to /32, of which some nest.
+func scattered(_ int, random *rand.Rand) (netip.Addr, int) {
+	return ipv4(random.Uint32()), 16 + random.IntN(17)
+}
+
+// adjacent cuts 10.0.0.0/8 into one /28 after another.
+func adjacent(i int, random *rand.Rand) (netip.Addr, int) {
+	return ipv4(10<<24 + uint32(i<<4+random.IntN(16))), 28
+}
+
+// scatteredIPv6 draws prefixes from /48 to /64 in 2001:db8::/32.
+func scatteredIPv6(_ int, random *rand.Rand) (netip.Addr, int) {
+	addr := [16]byte{0x20, 0x01, 0x0d, 0xb8}
+	binary.BigEndian.PutUint64(addr[4:], random.Uint64())
+	return netip.AddrFrom16(addr), 48 + random.IntN(17)
+}
+
+func (z size) enterSources(f *field, draw sourceDraw) error {
 	random := rand.New(rand.NewPCG(1, 2))
 	numbers := map[netip.Prefix]int{}
 	var hosts []netip.Addr // one in each prefix
@@ -31,9 +55,9 @@ func (z size) enterSources(f *field) error {
 	objects := []api.Object{gateway(api.Listener{Name: "tcp", Port: 443, Protocol: "TCP"})}
 	var r *api.TCPRoute
 	for len(hosts) < z.routes {
-		v, i := random.Uint32(), len(hosts)
-		addr := netip.AddrFrom4([4]byte{byte(v >> 24), byte(v >> 16), byte(v >> 8), byte(v)})
-		p := netip.PrefixFrom(addr, 16+random.IntN(17)).Masked()
+		i := len(hosts)
+		addr, bits := draw(i, random)
+		p := netip.PrefixFrom(addr, bits).Masked()
 		if _, taken := numbers[p]; taken {
 			continue
 		}

@@ -92,6 +92,11 @@ func races(z size) []race {
 			return f.enterRouters(w(), z.requests, targets)
 		}}
 	}
+	sources := func(name string, draw sourceDraw) race {
+		return race{name: name, targets: []target{{bartTable, 1.0 / 2}, {bartFast, 0}}, allocFree: true, enter: func(f *field) error {
+			return z.enterSources(f, draw)
+		}}
+	}
 	hosts := func() workload { return hostsWorkload(routes, false) }
 	cold := []target{{httpRouter, 0}}
 	return []race{
@@ -106,7 +111,9 @@ func races(z size) []race {
 		matching("cookies, 100 names", func() workload { return cookiesWorkload(true) }, target{skipper, 50}),
 		matching("query, one name", func() workload { return queryWorkload(false) }, target{skipper, 500}),
 		matching("query, 100 names", func() workload { return queryWorkload(true) }, target{skipper, 500}),
-		{name: "source prefixes", enter: z.enterSources, allocFree: true, targets: []target{{bartTable, 1.0 / 2}, {bartFast, 0}}},
+		sources("sources, scattered", scattered),
+		sources("sources, adjacent", adjacent),
+		sources("sources, IPv6", scatteredIPv6),
 		{name: "SNI names", enter: z.enterServerNames, allocFree: true, targets: []target{{goMap, 1.0 / 3}}},
 		{name: "Decide", enter: z.enterDecide, allocFree: true},
 		{name: "compile", enter: z.enterCompile, targets: []target{{skipper, 2}}},

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"math/rand/v2"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 )
-
-// Prefixes is tested through match.ConnTree, against a scan.
 
 func TestMapAgreesWithGoMap(t *testing.T) {
 	const keys = 3000
@@ -44,6 +43,51 @@ func TestMapAgreesWithGoMap(t *testing.T) {
 			want, ok := twins[i][key(k)]
 			if got := m.Get(key(k)); (got != nil) != ok || ok && (*got != want || m.Longest() < len(key(k))) {
 				t.Fatalf("snapshot %d is wrong about %q", i, key(k))
+			}
+		}
+	}
+}
+
+func TestPrefixesAgreeWithGoMap(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	address := func() netip.Addr {
+		raw := make([]byte, 4<<(2*random.IntN(2)))
+		raw[[]int{0, 3, len(raw) / 2, len(raw) - 1}[random.IntN(4)]] = byte(random.Uint32())
+		addr, _ := netip.AddrFromSlice(raw)
+		return addr
+	}
+	var p Prefixes[int]
+	twin := map[netip.Prefix]int{}
+	var snapshots []Prefixes[int]
+	var twins []map[netip.Prefix]int
+	for now := range Epoch(30) {
+		for step := range 1 << random.IntN(15) {
+			addr := address()
+			key, keep := netip.PrefixFrom(addr, random.IntN(addr.BitLen()+1)), random.IntN(10) >= int(now%11)
+			p.Update(now, key, func(value *int) bool { *value += step; return keep })
+			if twin[key.Masked()] += step; !keep {
+				delete(twin, key.Masked())
+			}
+		}
+		snapshots, twins = append(snapshots, p), append(twins, maps.Clone(twin))
+	}
+	for i, p := range snapshots {
+		keys := 0
+		if p.Each(func(*int) { keys++ }); keys != len(twins[i]) {
+			t.Fatalf("snapshot %d has %d keys, want %d", i, keys, len(twins[i]))
+		}
+		for range 50 {
+			addr, limit := address(), 129
+			for length := addr.BitLen(); length >= 0; length-- {
+				if want, ok := twins[i][netip.PrefixFrom(addr, length).Masked()]; ok {
+					if got, gotLength := p.Longest(addr, limit); got == nil || *got != want || gotLength != length {
+						t.Fatalf("snapshot %d: %s is not found in its /%d", i, addr, length)
+					}
+					limit = length
+				}
+			}
+			if got, length := p.Longest(addr, limit); got != nil {
+				t.Fatalf("snapshot %d: %s is found in a /%d", i, addr, length)
 			}
 		}
 	}
