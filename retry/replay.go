@@ -29,7 +29,14 @@ type replay struct {
 	closed   bool // src is closed
 }
 
-const maxChunk = 16 << 10
+// The source is read in small chunks until it fills one. A long body then pays
+// for a goroutine seldom, and a quiet stream holds little memory.
+const (
+	smallChunk = 16 << 10
+	largeChunk = 256 << 10
+)
+
+var largeChunks = sync.Pool{New: func() any { return new([largeChunk]byte) }}
 
 var errNoReplay = errors.New("retry: request body cannot be sent again")
 
@@ -38,8 +45,8 @@ func newReplay(src io.ReadCloser, length, limit int64) *replay {
 	if length > limit {
 		limit = 0
 	}
-	if length <= 0 || length > maxChunk {
-		length = maxChunk
+	if length <= 0 || length > smallChunk {
+		length = smallChunk
 	}
 	return &replay{src: src, limit: limit, chunk: make([]byte, length)}
 }
@@ -95,6 +102,9 @@ func (r *replay) closeIfUnused() {
 		return
 	}
 	r.closed, r.kept = true, nil
+	if r.filling == nil && len(r.chunk) == largeChunk {
+		largeChunks.Put((*[largeChunk]byte)(r.chunk))
+	}
 	if r.err == nil {
 		go r.src.Close() // closing an unfinished body may wait for the client
 	} else {
@@ -106,10 +116,7 @@ func (r *replay) closeIfUnused() {
 func (r *replay) startFill() <-chan struct{} {
 	if r.filling == nil {
 		if r.size > r.limit {
-			r.kept = r.kept[:0]
-			if cap(r.kept) > maxChunk {
-				r.kept = nil
-			}
+			r.kept = nil
 		}
 		r.filling = make(chan struct{})
 		go r.fill()
@@ -121,8 +128,14 @@ func (r *replay) fill() {
 	n, err := r.src.Read(r.chunk)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.kept = append(r.kept, r.chunk[:n]...)
-	r.size += int64(n)
+	if r.size += int64(n); r.size > r.limit && len(r.kept) == 0 {
+		r.kept = r.chunk[:n] // dropped before the next fill
+	} else {
+		r.kept = append(r.kept, r.chunk[:n]...)
+	}
+	if n == smallChunk && len(r.chunk) == smallChunk && err == nil {
+		r.chunk = largeChunks.Get().(*[largeChunk]byte)[:]
+	}
 	r.err = err
 	close(r.filling)
 	r.filling = nil
