@@ -28,6 +28,15 @@ func ExampleRun() {
 	}
 }
 
+// In a _test.go file, this is func FuzzGateway(f *testing.F).
+func ExampleFuzz() {
+	_ = func(f *testing.F) {
+		driver := &conformance.Program{Args: []string{"python3", "driver.py"}}
+		defer driver.Close()
+		conformance.Fuzz(f, driver, conformance.Levels(conformance.Spec))
+	}
+}
+
 func ExampleFile_Run() {
 	file, err := conformance.ReadFile("testdata/shop.test.yaml")
 	if err != nil {

@@ -129,5 +129,8 @@ func encodeBlock(o generate.Object) []byte {
 func testCertificate() []byte {
 	data, _ := suite.ReadFile("suite/certificates.yaml") // it is embedded
 	secret, _, _ := bytes.Cut(data, []byte("---\n"))
-	return secret[bytes.Index(secret, []byte("apiVersion:")):]
+	for bytes.HasPrefix(secret, []byte("#")) { // the comment is about the whole file
+		_, secret, _ = bytes.Cut(secret, []byte("\n"))
+	}
+	return secret
 }

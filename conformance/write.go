@@ -46,12 +46,6 @@ func formatFile(l Load, name string, q Query, want, got route.Outcome) ([]byte, 
 func expectation(want, got route.Outcome) map[string]any {
 	fields := jsonFields(want)
 	addNulls(fields, jsonFields(got))
-	// These two are compared whole, so nulls inside would only be noise.
-	for name, shares := range map[string]map[string]float64{"split": want.Split, "mirrors": want.Mirrors} {
-		if _, stated := fields[name]; stated {
-			fields[name] = shares
-		}
-	}
 	return fields
 }
 

@@ -125,10 +125,3 @@ func describeReason(r target.DNSReason) string {
 	}
 	return s
 }
-
-func heading(names ...string) (row term.Row) {
-	for _, name := range names {
-		row = append(row, term.Bold.Of(name))
-	}
-	return row
-}

@@ -173,6 +173,29 @@ func TestSuiteThroughOwnDriver(t *testing.T) {
 	}
 }
 
+// The suite holds every kind of route, filter and fault that a command may meet.
+func TestCommandsOnTheSuitesManifests(t *testing.T) {
+	t.Chdir(filepath.Join("..", "..", "suite"))
+	names, err := filepath.Glob("*.test.yaml")
+	if err != nil || len(names) == 0 {
+		t.Fatal("no test files: ", err)
+	}
+	for _, name := range names {
+		for _, line := range []string{"check " + name, "tree " + name, "tree -o dot " + name, "dns " + name} {
+			first, stderr, exitCode := shell(t, "routekit "+line)
+			if exitCode == 2 || first == "" || strings.Contains(first, "%!") {
+				t.Errorf("%s: exit %d with:\n%s%s", line, exitCode, stderr, first)
+			}
+			if second, _, _ := shell(t, "routekit "+line); first != second {
+				t.Errorf("%s differs between runs:\n%s", line, cmp.Diff(first, second))
+			}
+		}
+		if stdout, _, exitCode := shell(t, "routekit diff "+name+" "+name); exitCode != 0 {
+			t.Errorf("%s differs from itself:\n%s", name, stdout)
+		}
+	}
+}
+
 func TestTestFileOnStandardInput(t *testing.T) {
 	t.Setenv("ROUTEKIT_TEST_MAIN", "1")
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "test", "-v", "-f", "-")

@@ -2,17 +2,11 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/routekit/routekit/conformance/internal/safe"
 	"github.com/routekit/routekit/conformance/internal/term"
-	"github.com/routekit/routekit/route"
-	"github.com/routekit/routekit/route/api"
 )
 
 func (c *call) printJSON(v any) error {
@@ -25,80 +19,6 @@ func (c *call) printJSON(v any) error {
 	}
 	_, err := c.out.Write(safe.JSON(buf.Bytes()))
 	return err
-}
-
-// notes is what every command has to say beside its answer.
-type notes struct {
-	Assumed  []string      `json:"assumed,omitempty"`
-	Problems []api.Problem `json:"problems,omitempty"`
-}
-
-type problemsJSON struct {
-	Problems []api.Problem `json:"problems"`
-	Assumed  []string      `json:"assumed,omitempty"`
-}
-
-// sortProblems orders problems by place, and drops those that were found twice.
-func sortProblems(problems []api.Problem) []api.Problem {
-	seen := map[string]bool{}
-	problems = slices.DeleteFunc(orEmpty(slices.Clone(problems)), func(p api.Problem) bool {
-		repeated := seen[p.String()]
-		seen[p.String()] = true
-		return repeated
-	})
-	slices.SortStableFunc(problems, func(a, b api.Problem) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
-	})
-	return problems
-}
-
-// printProblems prints "file:line:column: severity: ...", as editors read it.
-func printProblems(p *term.Printer, problems []api.Problem) {
-	for _, problem := range problems {
-		style := term.Yellow
-		if problem.Severity == api.SeverityError {
-			style = term.Red
-		}
-		where := api.Problem{File: problem.File, Line: problem.Line, Column: problem.Column}.String()
-		if where != "" {
-			where += ": "
-		}
-		what := api.Problem{Object: problem.Object, Field: problem.Field, Message: problem.Message}
-		p.Linef("%s%s: %s [%s]", term.Bold.Of(where), style.Of(problem.Severity), what, term.Dim.Of(problem.Code))
-	}
-	if slices.ContainsFunc(problems, func(p api.Problem) bool { return strings.Contains(p.Message, "unexpanded ${") }) {
-		p.Linef("To supply values, use --var NAME=VALUE or --env.")
-	}
-}
-
-// maxNotes keeps a list of notes from burying the answer.
-const maxNotes = 25
-
-func printOmitted(p *term.Printer, prefix string, total int) {
-	if total > maxNotes {
-		p.Linef("%sand %s more; -o json lists them all", prefix, total-maxNotes)
-	}
-}
-
-// warn prints problems to standard error, ahead of the answer.
-func (c *call) warn(problems []api.Problem) {
-	printProblems(c.log, problems[:min(len(problems), maxNotes)])
-	printOmitted(c.log, "", len(problems))
-	if len(problems) > 0 {
-		c.log.Linef("")
-	}
-	c.log.Flush()
-}
-
-func printAssumed(p *term.Printer, assumed []string) {
-	if len(assumed) > 0 {
-		p.Break()
-		p.Linef("%s", term.Bold.Of("Assumed:"))
-	}
-	for _, line := range assumed[:min(len(assumed), maxNotes)] {
-		p.Linef("  %s", line)
-	}
-	printOmitted(p, "  ", len(assumed))
 }
 
 // orEmpty makes a nil slice print as [] in JSON.
@@ -116,32 +36,9 @@ func plural(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun + "s"
 }
 
-// A ruleRef names a rule and says where it is written.
-type ruleRef struct {
-	Route string `json:"route"`
-	Rule  int    `json:"rule"`
-	Name  string `json:"name,omitempty"`
-	File  string `json:"file,omitempty"`
-	Line  int    `json:"line,omitempty"`
-}
-
-func refTo(r *route.Rule) ruleRef {
-	source := &r.Route.Object.Meta().Source
-	return ruleRef{r.Route.String(), r.Index, r.Name, source.File, source.RuleLine(r.Index)}
-}
-
-func (r ruleRef) title() string {
-	if r.Name != "" {
-		return fmt.Sprintf("%s rule %d %q", r.Route, r.Rule, r.Name)
+func heading(names ...string) (row term.Row) {
+	for _, name := range names {
+		row = append(row, term.Bold.Of(name))
 	}
-	return fmt.Sprintf("%s rule %d", r.Route, r.Rule)
-}
-
-func (r ruleRef) place() string { return api.Problem{File: r.File, Line: r.Line}.String() }
-
-func (r ruleRef) String() string {
-	if r.File == "" {
-		return r.title()
-	}
-	return r.title() + " (" + r.place() + ")"
+	return row
 }

@@ -2,7 +2,7 @@ package reference
 
 import "time"
 
-// A Gateway, in the namespace "default", with the routes that name it as their parent.
+// A Gateway is in the namespace "default", and holds the routes that name it as their parent.
 type Gateway struct {
 	Listeners []Listener
 	Routes    []Route
