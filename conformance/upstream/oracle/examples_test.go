@@ -62,15 +62,29 @@ func yamlFiles(t *testing.T, folder string, want int) []string {
 // readObjects reads a file as kubectl does.
 func readObjects(path string) []object {
 	var objects []object
-	documents := kyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(must(os.ReadFile(path)))))
-	for {
-		text, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return objects
-		}
-		if o := fromJSON(must(yaml.YAMLToJSON(must(text, err)))); o != nil {
+	for _, document := range must(kubectlDocuments(must(os.ReadFile(path)))) {
+		if o := fromJSON(document); o != nil {
 			objects = append(objects, o)
 		}
+	}
+	return objects
+}
+
+// kubectlDocuments returns the JSON that kubectl makes of each YAML document.
+func kubectlDocuments(text []byte) (documents [][]byte, err error) {
+	reader := kyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
+	for {
+		document, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return documents, nil
+		}
+		if err == nil {
+			document, err = yaml.YAMLToJSON(document)
+		}
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, document)
 	}
 }
 

@@ -1,6 +1,9 @@
 package oracle
 
 import (
+	"bytes"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,5 +45,43 @@ func TestScalarsAgree(t *testing.T) {
 		if diff := cmp.Diff(want, any(fromJSON(must(loader.Parse("f", text))[0].(*api.Custom).Spec))); diff != "" {
 			t.Errorf("%s: -kubectl +routekit:\n%s", spelling, diff)
 		}
+	}
+}
+
+// slips are what a hand or a template may put into YAML.
+var slips = []string{
+	" ", "  ", "\t", "\n", "\n\n", "- ", "? ", ": ", ":", ",", "#", " #", "'", `"`, "[", "]", "{", "}", "|", ">", "|-\n      ", "~", "0", "_", "!a", "!!str ",
+	"&a ", "*a", "<<: ", "\n---\n", "\n...\n", "\n--- ", "\u00a0", "\u0085", "\u2028",
+}
+
+// Text with a slip in it gets a problem, or means what it means to kubectl.
+func TestSlipsAreNotMisread(t *testing.T) {
+	paths, m, compared := yamlFiles(t, "examples", 88), newMutator(0), 0
+	for range 2 * *seeds * *mutations {
+		text := must(os.ReadFile(pick(m, paths)))
+		for range 1 + m.IntN(2) {
+			at := m.IntN(len(text))
+			if next := bytes.IndexAny(text[at:], " \n"); next >= 0 && m.IntN(2) == 0 {
+				at += next + m.IntN(2)
+			}
+			text = slices.Replace(text, at, min(at+m.IntN(2), len(text)), []byte(pick(m, slips))...)
+		}
+		warned := false
+		got, err := route.Loader{Warn: func(api.Problem) { warned = true }}.Parse("f", text)
+		documents, kubectlErr := kubectlDocuments(text)
+		if err != nil || warned || kubectlErr != nil {
+			continue
+		}
+		want, err := route.Parse("f", bytes.Join(documents, []byte("\n---\n")))
+		if err == nil && len(got) > len(want) && bytes.ContainsAny(text, "\u0085\u2028") {
+			continue // YAML starts a document after these line ends too, and kubectl loses it
+		}
+		compared++
+		if diff := cmp.Diff(want, got, ignoreSource); err != nil || diff != "" {
+			t.Errorf("kubectl's reading has the error %v; -kubectl +routekit:\n%s\n%q", err, diff, text)
+		}
+	}
+	if compared < *mutations/4 {
+		t.Errorf("only %d texts loaded", compared)
 	}
 }

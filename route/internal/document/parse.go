@@ -86,6 +86,9 @@ func (c Chunk) skipComments() Chunk {
 		if content != "" && content[0] != '#' && !strings.HasPrefix(line, "%YAML") && !strings.HasPrefix(line, "%TAG") {
 			break
 		}
+		if strings.ContainsAny(line, "\u0085\u2028\u2029") { // these end a comment too
+			break
+		}
 		skipped += len(line)
 	}
 	return c.from(skipped)
