@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -35,9 +36,16 @@ type input struct {
 	warnings []api.Problem // of all loads so far
 }
 
+var namespaceName = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
+
 func newInput(c *call, flags *flagSet) *input {
 	in := &input{call: c, vars: map[string]string{}, addresses: map[string][]netip.Prefix{}}
-	flags.string(&in.namespace, "n, namespace", "NAME", `the namespace of objects that have none ("default")`)
+	flags.add("n, namespace", "NAME", `the namespace of objects that have none ("default")`, func(s string) error {
+		if in.namespace = s; s != "" && !namespaceName.MatchString(s) {
+			return errors.New("want at most 63 lower-case letters, digits and inner hyphens")
+		}
+		return nil
+	})
 	flags.bool(&in.strict, "strict", "assume nothing that is missing")
 	flags.choice(&in.channel, "channel", "NAME", "allow the fields of", "standard", "experimental", "proposed")
 	flags.add("var", "NAME=VALUE", "the value of ${NAME} in manifests; repeats", func(s string) error {

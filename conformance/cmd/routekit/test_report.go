@@ -123,7 +123,8 @@ func describeRouting(o *route.Outcome, rule *route.Rule) string {
 }
 
 func (t testResult) details() string {
-	return strings.Join(slices.DeleteFunc([]string{t.query, t.Message, t.matched}, func(s string) bool { return s == "" }), "\n")
+	// A test without a name has its query for one.
+	return strings.Join(slices.DeleteFunc([]string{t.query, t.Message, t.matched}, func(s string) bool { return s == "" || s == t.Name }), "\n")
 }
 
 // cover notes the rules of a table. Test files that share manifests share rules.
