@@ -34,7 +34,9 @@ func intersect(routeHosts []string, listenerHost string) (pairs []hostPair) {
 
 // normalHostname spells a hostname as it is matched, so that equal ones compare equal.
 func normalHostname(hostname string) string {
-	hostname, _ = match.IntersectHosts(hostname, "")
+	if hostname = match.NormalizeHost(hostname); hostname == "*" {
+		return ""
+	}
 	return hostname
 }
 

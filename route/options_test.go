@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"strings"
 	"testing"
 
 	"github.com/routekit/routekit/filter"
@@ -181,5 +182,13 @@ func TestProblemPointsPastOthersParents(t *testing.T) {
 	}
 	if problems := route.Compile(objects, route.WithControllerName(controller)).Problems(); len(problems) != 1 || problems[0].Line != 3 {
 		t.Errorf("problems = %v, want one on line 3", problems)
+	}
+}
+
+func TestPartiallyInvalidNamesTheDroppedRules(t *testing.T) {
+	r := onEdge(t, "HTTPRoute", "r", `{}, {matches: [{path: {type: RegularExpression, value: "("}}]}`)
+	table := route.Compile([]api.Object{edge(t, plainListener), r})
+	if message := routeConditions(table, r).Get("PartiallyInvalid").Message; !strings.HasPrefix(message, "Dropped Rule: rule 1: ") {
+		t.Errorf("message = %q, want upstream's prefix and then the rule", message)
 	}
 }

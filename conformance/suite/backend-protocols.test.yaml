@@ -94,11 +94,9 @@ tests:
   object: UDPRoute/default/tcp
   expect: {conditions: {ResolvedRefs: False/UnsupportedProtocol}}
 - name: a secure WebSocket port is not reached without a BackendTLSPolicy
-  level: spec
   request: {url: "http://wss.example.com/"}
   expect: {status: 500}
 - name: a secure WebSocket port without a policy is reported
-  level: spec
   object: HTTPRoute/default/wss
   expect: {conditions: {ResolvedRefs: False/UnsupportedProtocol}}
 - name: a secure WebSocket port serves with a policy
