@@ -36,8 +36,13 @@ func (s *search) realize(p point, rules []*route.Rule, reaches func(point) bool)
 	wishes := s.wishes
 	defer func() { s.wishes = wishes }()
 	random := rand.New(rand.NewPCG(1, 1))
-	for i := 0; i < maxGuesses && len(clues) > 0; i++ {
-		s.wishes = append(guess(clues, random), wishes...)
+	var tried []point
+	for range maxGuesses {
+		g := guess(clues, random)
+		if slices.ContainsFunc(tried, func(earlier point) bool { return slices.Equal(earlier, g) }) {
+			continue
+		}
+		tried, s.wishes = append(tried, g), slices.Concat(g, wishes)
 		if q, verdict := s.run(); verdict == value.Found && reaches(q) {
 			return q, true
 		}

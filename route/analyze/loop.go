@@ -28,12 +28,13 @@ type redirector struct {
 func (c *checker) loops() api.Problems {
 	var problems api.Problems
 	followed, reported := map[hopKey]bool{}, map[string]bool{}
-	try := func(r redirector, host string, p point) {
+	try := func(r redirector, host string, p point) (loops bool) {
 		loop, grows := c.follow(hop{site: r.site, port: r.port, req: requestOn(r.port, host, p)}, followed)
 		if rules := loopRules(loop); loop != nil && !reported[rules] && !restsOnGuess(loop) {
 			reported[rules] = true
 			problems = append(problems, warning(api.CodeRedirectLoop, loop[0].rule, "%s", describeLoop(loop, grows)))
 		}
+		return loop != nil
 	}
 	tryLike := func(r redirector, host string, wishes point) {
 		s := *r.search
@@ -47,8 +48,9 @@ func (c *checker) loops() api.Problems {
 
 	all := c.redirectors()
 	for _, r := range all {
-		try(r, r.search.host, r.barest)
-		tryLike(r, r.search.host, append(point{deeper(r.barest)}, r.barest...))
+		if !try(r, r.search.host, r.barest) {
+			tryLike(r, r.search.host, append(point{deeper(r.barest)}, r.barest...))
+		}
 	}
 	// A loop may need the host of one match and the path or headers of another.
 	for i, r := range all {

@@ -41,6 +41,9 @@ func (r *region) comparePair(p pair) {
 	}
 
 	subject := cmp.Or(p[1], p[0])
+	if p[0] != nil && r.steady[p[1]] && !r.steady[p[0]] {
+		subject = p[0]
+	}
 	base, verdict := t.search.run()
 	switch {
 	case verdict == value.None:
@@ -105,6 +108,7 @@ func (t *trial) tryRequests(base point) bool {
 
 // try runs one request, and again for each backend that may treat it differently.
 func (t *trial) try(req match.Request) {
+	t.charge()
 	heaviest := t.tryRequest(t.port, &req, "")
 	t.record(heaviest, "")
 	for _, via := range t.vias() {
@@ -131,6 +135,12 @@ func (t *trial) vias() (names []string) {
 	return slices.Compact(names)
 }
 
+// charge counts the work of running a request through the real tables, which
+// may evaluate every extension.
+func (t *trial) charge() {
+	t.finder.Work += 8 + (len(t.rankings[0].requestTrees())+len(t.rankings[1].requestTrees()))/4
+}
+
 // rivals returns the pair's rules, and those that the real tables give p to.
 func (t *trial) rivals(p point) (rules []*route.Rule) {
 	req := requestOn(t.port, t.search.host, p)
@@ -153,6 +163,7 @@ func (t *trial) whyUnreached() string {
 
 // reaches reports whether the real tables give p to the pair's rules.
 func (t *trial) reaches(p point) bool {
+	t.charge()
 	req := requestOn(t.port, t.search.host, p)
 	for side, e := range t.pair {
 		if rule := t.sites[side].Match(t.port, &req); e == nil && rule != nil || e != nil && rule != e.Value {

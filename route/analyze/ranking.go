@@ -63,11 +63,14 @@ func (e *entry) decides(f *entry) (by match.Criterion) {
 type ranking struct {
 	entries []*entry
 
-	// The trees are made on demand. They are not the listener's own, since
-	// here a point says whether an extension holds.
-	requests *match.Tree[*entry]
+	// The trees are made on demand. They are not the listener's own, since here
+	// a point says whether an extension holds. Each extension has its own tree.
+	requests map[attribute]*match.Builder[*entry]
 	conns    *match.ConnTree[*entry]
 }
+
+// noExtension is the key of the tree of entries without one.
+var noExtension attribute
 
 // newRanking returns an empty ranking for a nil listener.
 func newRanking(l *route.Listener) *ranking {
@@ -86,16 +89,27 @@ func newRanking(l *route.Listener) *ranking {
 }
 
 // winner returns the entry that takes a point on a host, or nil.
-func (r *ranking) winner(host string, p point) (e *entry) {
-	switch {
-	case len(r.entries) == 0:
-	case r.entries[0].conn != nil:
-		conn := p.conn("", host)
-		e, _ = r.connTree().Match(&conn)
-	default:
-		req := p.request(host)
-		req.Header = pointHeader{req.Header, p}
-		e, _ = r.requestTree().Match(&req)
+func (r *ranking) winner(host string, p point) *entry {
+	if len(r.entries) > 0 && r.entries[0].conn != nil {
+		e, _ := r.connTree().Match(new(p.conn("", host)))
+		return e
+	}
+	req := p.request(host)
+	best := r.winnerIn(noExtension, &req)
+	for _, s := range p {
+		if s.part != inExtension {
+			continue
+		}
+		if e := r.winnerIn(s.attribute, &req); e != nil && (best == nil || e.rank < best.rank) {
+			best = e
+		}
+	}
+	return best
+}
+
+func (r *ranking) winnerIn(tree attribute, req *match.Request) (e *entry) {
+	if b := r.requestTrees()[tree]; b != nil {
+		e, _ = b.Tree().Match(req)
 	}
 	return e
 }
@@ -114,38 +128,22 @@ func (r *ranking) connTree() *match.ConnTree[*entry] {
 	return r.conns
 }
 
-func (r *ranking) requestTree() *match.Tree[*entry] {
-	if r.requests == nil {
-		// A point has repeated slashes only where a pattern kept them.
-		b := match.NewBuilder[*entry](match.Options{KeepSlashes: true})
-		for _, e := range r.entries {
-			b.Add(match.Entry[*entry]{Host: e.Host, Pattern: askPoint(e.Pattern), Origin: e.Origin, Rule: e.Rule, Match: e.Match, Value: e})
+func (r *ranking) requestTrees() map[attribute]*match.Builder[*entry] {
+	if r.requests != nil {
+		return r.requests
+	}
+	r.requests = map[attribute]*match.Builder[*entry]{}
+	options := match.Options{KeepSlashes: true} // a point has repeated slashes only where a pattern kept them
+	for _, e := range r.entries {
+		tree, pattern := noExtension, e.Pattern
+		if m, _ := pattern.HTTP(); m.Extension != nil {
+			tree, m.Extension = extension(m.Extension), nil
+			pattern, _ = options.CompileHTTP(&m) // it has compiled before
 		}
-		r.requests = b.Tree()
+		if r.requests[tree] == nil {
+			r.requests[tree] = match.NewBuilder[*entry](options)
+		}
+		r.requests[tree].Add(match.Entry[*entry]{Host: e.Host, Pattern: pattern, Origin: e.Origin, Rule: e.Rule, Match: e.Match, Value: e})
 	}
 	return r.requests
-}
-
-// A pointHeader carries a point through a tree to the extensions of askPoint.
-type pointHeader struct {
-	match.Header
-	point point
-}
-
-// askPoint returns p with an extension that holds where the point says so.
-func askPoint(p match.Pattern) match.Pattern {
-	m, _ := p.HTTP()
-	if m.Extension == nil {
-		return p
-	}
-	a := extension(m.Extension)
-	holds := func(r match.Request) bool {
-		_, ok := r.Header.(pointHeader).point.get(a)
-		return ok
-	}
-	options := match.Options{KeepSlashes: true, Extensions: map[string]func(string) (match.Func, error){
-		m.Extension.Type: func(string) (match.Func, error) { return holds, nil },
-	}}
-	p, _ = options.CompileHTTP(&m) // it has compiled before
-	return p
 }

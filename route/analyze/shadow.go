@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -51,28 +50,30 @@ func (c *checker) shadowed(table *route.Table) api.Problems {
 // contests returns the groups of a listener's entries that are sure to meet.
 func (s *site) contests(l *route.Listener) []*ranking {
 	all := s.rankings[l]
-	guessed := map[*route.Route][]section{}
-	sections := map[section]bool{}
+	if !s.Assumed {
+		return []*ranking{all}
+	}
+	var everywhere []*entry
+	bySection := map[section][]*entry{}
 	for _, e := range all.entries {
-		if _, ok := guessed[e.Value.Route]; s.Assumed && !ok {
-			guessed[e.Value.Route] = s.guessedSections(e.Value.Route)
-			for _, section := range guessed[e.Value.Route] {
-				sections[section] = true
-			}
+		sections := s.guessedSections(e.Value.Route)
+		if sections == nil {
+			everywhere = append(everywhere, e)
+		}
+		for _, section := range sections {
+			bySection[section] = append(bySection[section], e)
 		}
 	}
-	if len(sections) == 0 {
+	if len(bySection) == 0 {
 		return []*ranking{all}
 	}
 	var contests []*ranking
-	bySection := func(a, b section) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.port, b.port)) }
-	for _, section := range append(slices.SortedFunc(maps.Keys(sections), bySection), section{}) {
-		contests = append(contests, &ranking{entries: slices.DeleteFunc(slices.Clone(all.entries), func(e *entry) bool {
-			own := guessed[e.Value.Route]
-			return own != nil && !slices.Contains(own, section)
-		})})
+	for _, section := range slices.SortedFunc(maps.Keys(bySection), section.compare) {
+		entries := slices.Concat(bySection[section], everywhere)
+		slices.SortFunc(entries, func(a, b *entry) int { return a.rank - b.rank })
+		contests = append(contests, &ranking{entries: slices.Compact(entries)})
 	}
-	return contests
+	return append(contests, &ranking{entries: everywhere})
 }
 
 // hold updates the standing of each rule in a ranking.

@@ -58,7 +58,7 @@ func (r *region) compareListenerTLS() {
 	if a == nil || b == nil || !a.Programmed || !b.Programmed || r.sites[0].Assumed || r.sites[1].Assumed {
 		return
 	}
-	if !reflect.DeepEqual(r.sites[0].handshake(a), r.sites[1].handshake(b)) {
+	if !reflect.DeepEqual(handshakeOf(a), handshakeOf(b)) {
 		r.doubts[doubt{object: b.Parent, rule: -1, listener: b.Name, reason: describeUnseen([]string{"tls"})}] = true
 	}
 }
@@ -70,17 +70,12 @@ type handshake struct {
 	options      map[string]string
 }
 
-func (s *site) handshake(l *route.Listener) handshake {
-	h := handshake{passthrough: l.Passthrough}
-	for _, spec := range s.Object.Spec.Listeners {
-		if l.Parent != s.Key || spec.Name != l.Name || spec.TLS == nil {
-			continue
-		}
-		h.options = spec.TLS.Options
-		for _, ref := range spec.TLS.CertificateRefs {
-			ref.Kind, ref.Namespace = cmp.Or(ref.Kind, "Secret"), cmp.Or(ref.Namespace, l.Parent.Namespace)
-			h.certificates = append(h.certificates, ref)
-		}
+func handshakeOf(l *route.Listener) handshake {
+	spec := cmp.Or(l.Spec.TLS, &api.ListenerTLS{})
+	h := handshake{passthrough: l.Passthrough, options: spec.Options}
+	for _, ref := range spec.CertificateRefs {
+		ref.Kind, ref.Namespace = cmp.Or(ref.Kind, "Secret"), cmp.Or(ref.Namespace, l.Parent.Namespace)
+		h.certificates = append(h.certificates, ref)
 	}
 	return h
 }

@@ -9,6 +9,9 @@ import (
 // maxStates bounds one search, whose states can be exponentially many.
 const maxStates = 2000
 
+// stepsPerWork is how many steps of one automaton count as one of [Finder.Work].
+const stepsPerWork = 16
+
 // A state is where some text leaves all the automata.
 type state struct {
 	text    string
@@ -27,7 +30,7 @@ func (f *Finder) search(sets []*Set, wanted int) (string, Verdict) {
 	queue := []state{first}
 	seen := map[string]bool{first.key(): true}
 	for i := 0; i < len(queue); i++ {
-		if f.Work++; i == maxStates {
+		if f.Work += 1 + len(runes)*len(sets)/stepsPerWork; i == maxStates {
 			return "", Undecided
 		}
 		from := queue[i]
