@@ -76,7 +76,7 @@ func FuzzRewrite(f *testing.F) {
 	f.Add("/a/.../;b", 2, "%2e%2e/ ?", false)
 	f.Add("/", 0, "//a/../b", true)
 	f.Fuzz(func(t *testing.T, path string, segments int, replacement string, full bool) {
-		path, err := match.NormalizePath(path)
+		path, err := match.Options{}.NormalizePath(path)
 		parts := strings.Split(path, "/")
 		if err != nil || segments < 0 || segments >= len(parts) {
 			return
@@ -88,7 +88,7 @@ func FuzzRewrite(f *testing.F) {
 			t.Fatalf("answer %v, but Validate says %v", x.Answer, r.Validate())
 		}
 		got := x.Request.Path
-		if again, err := match.NormalizePath(got); err != nil || again != got || slices.Contains(strings.Split(got, "/"), "..") {
+		if again, err := (match.Options{}).NormalizePath(got); err != nil || again != got || slices.Contains(strings.Split(got, "/"), "..") {
 			t.Errorf("%q became %q, whose normal form is %q, %v", path, got, again, err)
 		}
 	})

@@ -100,7 +100,7 @@ func cleanPath(text string) (string, error) {
 	if !strings.HasPrefix(text, "/") {
 		text = "/" + text
 	}
-	return match.NormalizePath(escapePath(text))
+	return match.Options{}.NormalizePath(escapePath(text))
 }
 
 // joinPath puts a clean prefix before the client's part of a path. That part

@@ -14,8 +14,9 @@ type Entry[V any] struct {
 	Value   V
 }
 
-// A Builder makes one [Tree] after another. A change costs about the same at any
-// size, because each Tree shares all untouched nodes with the one before.
+// A Builder makes one [Tree] after another. A change costs microseconds, because
+// each Tree shares all untouched nodes with the one before. As with a Go slice, the
+// rare addition that doubles a table takes time in line with its size.
 //
 // The zero Builder is ready to use, with the default options. A Builder must not
 // be copied, nor used by two goroutines at once.

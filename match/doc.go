@@ -5,7 +5,7 @@
 // Compile each [HTTP] or [GRPC] match to a [Pattern], add it to a [Builder] as an
 // [Entry] with a value of your own, and take a [Tree]. A Tree never changes and
 // needs no lock. To change the rules, add and delete entries, take the next Tree
-// and swap it in; that costs about the same at any size. [ConnBuilder] and
+// and swap it in; only what changed is copied. [ConnBuilder] and
 // [ConnTree] do the same for connections, by server name and addresses.
 //
 // # Reading a request
@@ -25,7 +25,9 @@
 //
 // Matching takes time in line with the size of the request. It allocates only
 // where it has to rewrite something that it reads: a host with capitals, a path
-// that is not in normal form, an escaped parameter, or a header of several lines.
+// that is not in normal form, an escaped value of a parameter, or a header of
+// several lines. A [Header] other than [HTTPHeader] also has its names copied, where
+// the entries of one path ask for more than 64 different headers.
 //
 // # Precedence
 //
@@ -54,10 +56,10 @@
 //
 // # What is indexed
 //
-// A Tree looks up the host, then the path by whole segments, then the Exact and
-// List values of headers, query parameters and cookies, then the literal text that
-// a regular expression requires. Only entries that none of these tells apart are
-// tried one by one.
+// A Tree looks up the host, then the path by whole segments, then the names and the
+// Exact and List values of headers, query parameters and cookies, then the literal
+// text that a regular expression requires. Only entries that none of these tells
+// apart are tried one by one.
 //
 // # Extensions
 //

@@ -103,17 +103,17 @@ func ExampleConnTree() {
 
 func ExampleHosts() {
 	certificates := match.NewHosts(map[string]string{"shop.example.com": "shop.pem", "*.example.com": "wildcard.pem"})
-	fmt.Println(certificates.Lookup("SHOP.example.com."))
-	fmt.Println(certificates.Lookup("blog.example.com:443"))
+	fmt.Println(certificates.Match("SHOP.example.com."))
+	fmt.Println(certificates.Match("blog.example.com:443"))
 	// Output:
 	// shop.pem true
 	// wildcard.pem true
 }
 
-func ExampleNormalizePath() {
-	path, _ := match.NormalizePath("/public//../%61dmin/a%2fb")
+func ExampleOptions_NormalizePath() {
+	path, _ := match.Options{}.NormalizePath("/public//../%61dmin/a%2fb")
 	fmt.Println(path)
-	_, err := match.NormalizePath("/public/..%2Fadmin")
+	_, err := match.Options{}.NormalizePath("/public/..%2Fadmin")
 	fmt.Println(err)
 	// Output:
 	// /admin/a%2Fb

@@ -73,7 +73,7 @@ func FuzzHosts(f *testing.F) {
 			}
 		}
 		hosts := match.NewHosts(names)
-		if got, ok := hosts.Lookup(host); got != want || ok != (best >= 0) {
+		if got, ok := hosts.Match(host); got != want || ok != (best >= 0) {
 			t.Fatalf("%q among %q: got %q, %v, want %q", host, names, got, ok, want)
 		}
 	})

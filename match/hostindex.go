@@ -23,9 +23,9 @@ func NewHosts[V any](values map[string]V) Hosts[V] {
 	return h
 }
 
-// Lookup returns the value of the most specific hostname that matches a host as
+// Match returns the value of the most specific hostname that matches a host as
 // it was received: the exact name, else the longest wildcard, else "".
-func (h *Hosts[V]) Lookup(host string) (value V, ok bool) {
+func (h *Hosts[V]) Match(host string) (value V, ok bool) {
 	if v, _ := h.index.first(host); v != nil {
 		return *v, true
 	}

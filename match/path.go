@@ -9,11 +9,6 @@ import (
 	"github.com/routekit/routekit/match/internal/word"
 )
 
-// NormalizePath is [Options.NormalizePath] with the default options.
-func NormalizePath(path string) (string, error) {
-	return Options{}.NormalizePath(path)
-}
-
 // NormalizePath returns the form of an escaped path that is matched, and that a
 // proxy should forward. It decodes escapes of unreserved characters, upper-cases
 // the other escapes, merges repeated slashes unless o.KeepSlashes is set, and

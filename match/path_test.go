@@ -64,7 +64,7 @@ func TestNormalizePath(t *testing.T) {
 }
 
 func TestPathErrorIsShort(t *testing.T) {
-	_, err := match.NormalizePath(strings.Repeat("/a", 10_000) + "%")
+	_, err := match.Options{}.NormalizePath(strings.Repeat("/a", 10_000) + "%")
 	if err == nil || len(err.Error()) > 300 || !strings.HasSuffix(err.Error(), "has a broken escape") {
 		t.Errorf("got %.400v", err)
 	}

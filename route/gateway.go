@@ -72,7 +72,7 @@ func (g *Gateway) Listener(port int, host string) *Listener {
 	if p.only > 0 {
 		return g.listeners[p.only-1]
 	}
-	position, _ := p.byHost.Lookup(host)
+	position, _ := p.byHost.Match(host)
 	return g.listenerAt(position)
 }
 

@@ -43,7 +43,7 @@ func normalHostname(hostname string) string {
 // covers reports whether a hostname takes a request's Host or server name.
 func covers(hostname, host string) bool {
 	hosts := match.NewHosts(map[string]bool{hostname: true})
-	_, ok := hosts.Lookup(host)
+	_, ok := hosts.Match(host)
 	return ok
 }
 

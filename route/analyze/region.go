@@ -182,7 +182,7 @@ func (r *region) searchFor(p pair) *search {
 	}
 	if hasHosts(r.protocol) {
 		s.host = r.names.example(s.hostname)
-		if hostname, _ := r.regions.Lookup(s.host); hostname != r.hostname {
+		if hostname, _ := r.regions.Match(s.host); hostname != r.hostname {
 			return nil
 		}
 	}
