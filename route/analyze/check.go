@@ -13,8 +13,8 @@ import (
 // message names the rules, or the listeners, that between them take its traffic.
 //
 // [api.CodeRedirectLoop] is for redirects that never end, and the message has
-// the requests. A redirect to another host is followed only if a listener or a
-// route names that host.
+// the requests. A redirect to another host, or to another Gateway, is followed
+// only if a listener or a route there names the host.
 func Check(table *route.Table) api.Problems {
 	c := checker{solver: newSolver(), names: map[*site]hostnames{}}
 	for _, g := range table.Gateways() {

@@ -85,6 +85,7 @@ func TestDiff(t *testing.T) {
 		{"CEL that spells out its values", site(to("x")), site(to("x"), cel(`int(request.headers["x-size"]) > 100`)+to("z")),
 			[]string{"http://a.test/ map[X-Size:101]: backend split"}},
 		{"CEL that does not", site(to("x")), site(to("x"), cel(`size(request.host) == 77`)+to("z")), []string{"HTTPRoute/default/a 1: whether it takes a request"}},
+		{"CEL that goes", site(to("x"), cel(`size(request.host) == 77`)+to("z")), site(to("x")), []string{"HTTPRoute/default/a 1: whether it takes a request"}},
 		{"CEL that stays", site(cel("false")+to("z"), to("x")), site(cel("false")+to("z"), to("x")), nil},
 		{"CEL on the end of a path", site(to("x")), site(to("x"), when(`path: {value: /img}, extension: {type: CEL, value: 'request.path.endsWith(".png")'}`)+to("z")),
 			[]string{"http://a.test/img/x.png: backend"}},

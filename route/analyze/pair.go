@@ -40,10 +40,7 @@ func (r *region) comparePair(p pair) {
 		return
 	}
 
-	subject := cmp.Or(p[1], p[0])
-	if p[0] != nil && r.steady[p[1]] && !r.steady[p[0]] {
-		subject = p[0]
-	}
+	subject := r.subject(p)
 	base, verdict := t.search.run()
 	switch {
 	case verdict == value.None:
@@ -61,6 +58,20 @@ func (r *region) comparePair(p pair) {
 	if unseen != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
 		r.giveUp(subject, describeUnseen(unseen))
 	}
+}
+
+// subject returns the entry of a pair that a reviewer should look at: the one
+// that changed, else the one with an extension, else the new one.
+func (r *region) subject(p pair) *entry {
+	switch {
+	case p[0] == nil || p[1] == nil:
+		return cmp.Or(p[0], p[1])
+	case r.steady[p[0]] != r.steady[p[1]]:
+		return p[slices.IndexFunc(p[:], func(e *entry) bool { return !r.steady[e] })]
+	case p[0].hasExtension() && !p[1].hasExtension():
+		return p[0]
+	}
+	return p[1]
 }
 
 // record keeps a change if it shows something that the pair's others do not.

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"net/netip"
+	"slices"
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
@@ -34,6 +35,10 @@ func (e *entry) conditions() []condition {
 		}
 	}
 	return e.conds
+}
+
+func (e *entry) hasExtension() bool {
+	return slices.ContainsFunc(e.conditions(), func(c condition) bool { return c.part == inExtension })
 }
 
 // A signature is equal for entries that are written to match the same traffic.
