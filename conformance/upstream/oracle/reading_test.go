@@ -57,7 +57,8 @@ var slips = []string{
 // Text with a slip in it gets a problem, or means what it means to kubectl.
 func TestSlipsAreNotMisread(t *testing.T) {
 	paths, m, compared := yamlFiles(t, "examples", 88), newMutator(0), 0
-	for range 2 * *seeds * *mutations {
+	total := 2 * *seeds * *mutations
+	for range total {
 		text := must(os.ReadFile(pick(m, paths)))
 		for range 1 + m.IntN(2) {
 			at := m.IntN(len(text))
@@ -81,7 +82,7 @@ func TestSlipsAreNotMisread(t *testing.T) {
 			t.Errorf("kubectl's reading has the error %v; -kubectl +routekit:\n%s\n%q", err, diff, text)
 		}
 	}
-	if compared < *mutations/4 {
-		t.Errorf("only %d texts loaded", compared)
+	if compared < total/20 { // most slips break the text
+		t.Errorf("only %d of %d texts loaded", compared, total)
 	}
 }
