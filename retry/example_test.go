@@ -2,7 +2,6 @@ package retry_test
 
 import (
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -26,7 +25,7 @@ func ExampleTransport() {
 	}}
 	resp, err := client.Get(backend.URL)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer resp.Body.Close()
 	fmt.Println(resp.Status, "after", attempts.Load(), "attempts")

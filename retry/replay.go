@@ -75,7 +75,7 @@ func (r *replay) rewind() bool {
 }
 
 func (r *replay) rewindLocked() bool {
-	if r.finished || r.size > int64(len(r.kept)) || r.err != nil && r.err != io.EOF {
+	if r.finished || r.size > int64(len(r.kept)) || r.err != nil && r.err != io.EOF { //nolint:errorlint // only a bare EOF ends a body
 		return false
 	}
 	r.cutLive()

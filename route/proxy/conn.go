@@ -25,7 +25,7 @@ func newPooledConn(pool context.Context, conn net.Conn) *pooledConn {
 
 func (c *pooledConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
-	if err != nil && err != io.EOF && !errors.Is(err, net.ErrClosed) {
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, net.ErrClosed) {
 		c.reset.Store(true)
 	}
 	return n, err

@@ -22,6 +22,10 @@
 //  5. The response's headers are edited, and its body and trailers stream back.
 //  6. [Config.Observe] gets an [Event].
 //
+// A request's trailers are passed on if they were announced, unless they name a
+// header that a filter edits. CONNECT gets 501, and an upgrade to another version
+// of HTTP is ignored, since no rule would see the requests that follow it.
+//
 // A backend is spoken to in HTTP/2 if its appProtocol is kubernetes.io/h2c or
 // the request is gRPC, and otherwise in HTTP/1.1. Under a BackendTLSPolicy it
 // is reached over TLS or not at all.
@@ -37,7 +41,9 @@
 // # Updates
 //
 // Every request and connection is decided on one table, and finishes as it was
-// decided. A port that stays in the table stays open, even if its protocol
+// decided. One that finds no endpoint while a newer table has come is decided
+// again on that, so a backend's endpoints may be deleted as soon as Update has
+// returned. A port that stays in the table stays open, even if its protocol
 // changes. HTTP connections are drained when their port goes away, or changes
 // its protocol or the way it checks client certificates.
 package proxy

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -60,7 +59,7 @@ func startShop() (objects []api.Object, stop func()) {
 	host, port, _ := net.SplitHostPort(backend.Listener.Addr().String())
 	objects, err := route.Parse("shop.yaml", fmt.Appendf(nil, shopManifests, host, port))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	return objects, backend.Close
 }
@@ -77,7 +76,7 @@ func stateOf(objects []api.Object) *route.State {
 
 func show(resp *http.Response, err error) {
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer resp.Body.Close()
 	body, _ := io.ReadAll(resp.Body)
@@ -100,7 +99,7 @@ func Example() {
 		},
 	})
 	if err := p.Update(route.Compile(objects)); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	show(http.Get("http://" + edge.Addr().String() + "/cart/items?page=2"))
@@ -109,7 +108,7 @@ func Example() {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
 	if err := p.Shutdown(ctx); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	// Output:
 	// 200 "cart got /v2/items?page=2"
@@ -124,7 +123,7 @@ func ExampleProxy_Handler() {
 
 	p := proxy.New(proxy.Config{State: state, Observe: func(e proxy.Event) { events <- e }})
 	if err := p.Update(route.Compile(objects)); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	server := httptest.NewServer(p.Handler("default", "edge", 80))
 	defer server.Close()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -255,5 +256,75 @@ func TestSessionFollowsARetry(t *testing.T) {
 	}
 	if n := failures.Load(); n != 1 {
 		t.Errorf("the failing endpoint got %d requests; want only the first", n)
+	}
+}
+
+// Browsers hold this cookie from the first release. It pins the token's layout,
+// the rule's identity and the default name, so it must never be regenerated.
+const storedCookie = "routekit-session-1c3a6e431d14=AaxItrPhdGSZ9UvVzOZzxJN_mMrUp6FcS0UufBVQzptMnV0nCiAnnUKCC9dh6NX4wyb5_O-MHip3Gvo89fUhTGI2VgIu98oO5pJVsKtXr0ZbXTUdyvurIHTcgzFGQcxWUezE49iI7XLcGUxahw"
+
+func TestStoredSessionStillHolds(t *testing.T) {
+	addresses := map[string]string{"192.0.2.1:80": serveHTTP(t, say("first")), "192.0.2.2:80": serveHTTP(t, say("second"))}
+	r := newRig(t, proxy.Config{
+		Rand: func(int) int { return 0 },
+		Dial: func(_ context.Context, network, address string) (net.Conn, error) {
+			return net.Dial(network, addresses[address])
+		},
+	})
+	if err := r.state.Sessions.SetKeys([]byte("the key of the first release")); err != nil {
+		t.Fatal(err)
+	}
+	r.service("web", "", "192.0.2.1:80", "192.0.2.2:80")
+	r.loadRules("{sessionPersistence: {}, " + to("web") + "}")
+	r.get("/").want(t, "200 first")
+	r.get("/", "Cookie: "+storedCookie).want(t, "200 second", "Set-Cookie: ")
+}
+
+func TestSessionFromAPolicy(t *testing.T) {
+	r := newRig(t, proxy.Config{})
+	r.backend("web", say("0"), say("1"), say("2"))
+	r.loadRules("{"+to("web")+"}", manifest("XBackendTrafficPolicy", "sticky",
+		`spec: {targetRefs: [{group: "", kind: Service, name: web}], sessionPersistence: {sessionName: s}}`))
+	first := r.get("/")
+	cookie, err := http.ParseSetCookie(first.header.Get("Set-Cookie"))
+	if err != nil || cookie.Path != "" {
+		t.Fatalf("got %v, %v; want a cookie without a path", cookie, err)
+	}
+	for range 20 {
+		r.get("/", "Cookie: s="+cookie.Value).want(t, first.text)
+	}
+}
+
+func TestBackendFiltersFollowTheRules(t *testing.T) {
+	add := func(value string) string {
+		return "filters: [{type: RequestHeaderModifier, requestHeaderModifier: {add: [{name: X-Via, value: " + value + "}]}}]"
+	}
+	var draw atomic.Int64
+	r := newRig(t, proxy.Config{Rand: func(n int) int { return int(draw.Load()) % n }})
+	r.backend("web", echo)
+	r.loadRules(fmt.Sprintf("{%s, backendRefs: [{name: web, port: 80, %s}, {name: web, port: 80, %s}, {name: missing, port: 80}]}", add("rule"), add("a"), add("b")))
+	r.get("/").want(t, "200 GET shop.test /", "Got-X-Via: rule,a")
+	draw.Add(1)
+	r.get("/").want(t, "200 GET shop.test /", "Got-X-Via: rule,b")
+	draw.Add(1)
+	r.get("/").want(t, "500")
+}
+
+func TestBrokenRulesHoldTheirTraffic(t *testing.T) {
+	direct := func(name string) string {
+		return "filters: [{type: ExtensionRef, extensionRef: {group: gateway.kgateway.dev, kind: DirectResponse, name: " + name + "}}]"
+	}
+	r := newRig(t, proxy.Config{})
+	r.backend("web", say("open"))
+	for _, rule := range []string{
+		direct("teapot") + ", " + to("web"),
+		direct("missing"),
+		authFilter("protocol: HTTP, http: {}") + ", " + to("web"),
+		"filters: [{type: ExtensionRef, extensionRef: {group: example.com, kind: Guard, name: g}}], " + to("web"),
+		"backendRefs: [{name: web, port: 80, weight: 0}]",
+	} {
+		r.loadRules("{"+at("/broken")+", "+rule+"}, {"+to("web")+"}", manifest("DirectResponse", "teapot", "spec: {status: 418}"))
+		r.get("/broken").want(t, "500")
+		r.get("/").want(t, "200 open")
 	}
 }

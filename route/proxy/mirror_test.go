@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -72,6 +73,24 @@ func TestMirrors(t *testing.T) {
 	r.event(func(e proxy.Event) bool { return isMirror(e) && e.Status == http.StatusTeapot })
 	if len(seenNever) > 0 {
 		t.Error("a mirror of 0% got a request")
+	}
+}
+
+func TestMirrorTakesItsShare(t *testing.T) {
+	for share, want := range map[string]int{"percent: 30": 30, "fraction: {numerator: 1, denominator: 4}": 25} {
+		var draw atomic.Int64
+		r := newRig(t, proxy.Config{Rand: func(n int) int { return int(draw.Load()) % n }})
+		record, seen := recorder()
+		r.backend("copy", record)
+		r.backend("web", say("ok"))
+		r.loadRules("{filters: [" + mirrorTo("copy", share) + "], " + to("web") + "}")
+		for range 100 {
+			r.get("/").want(t, "200 ok")
+			draw.Add(1)
+		}
+		if err := r.Shutdown(t.Context()); err != nil || len(seen) != want {
+			t.Errorf("%s: %d of 100 requests were copied, then %v", share, len(seen), err)
+		}
 	}
 }
 

@@ -15,10 +15,6 @@ import (
 )
 
 var (
-	// ErrAssumed is wrapped by the error for a table that holds assumptions,
-	// such as an auth filter that was passed over.
-	ErrAssumed = errors.New("proxy: the table holds assumptions")
-
 	errShutDown   = errors.New("proxy: shut down")
 	errNoGateway  = errors.New("the table has no such Gateway")
 	errNoEndpoint = errors.New("the backend has no ready endpoint")
@@ -52,16 +48,16 @@ func New(config Config) *Proxy {
 // Update makes table the one that decides, and then closes and opens ports to
 // suit it. Requests and connections in progress go on.
 //
-// A table with assumptions is refused with [ErrAssumed], and nothing changes.
-// Any other is in force when Update returns, even if some ports could not be
-// opened: the error then joins a [*ListenError] for each. Calling Update again,
-// also with the same table, tries those once more.
+// A table with assumptions, such as an auth filter that was passed over, is
+// refused, and nothing changes. Any other is in force when Update returns, even
+// if some ports could not be opened: the error then joins a [*ListenError] for
+// each. Calling Update again, also with the same table, tries those once more.
 func (p *Proxy) Update(table *route.Table) error {
 	if table == nil {
 		return errors.New("proxy: nil table")
 	}
 	if assumed := table.Assumptions(); len(assumed) > 0 {
-		return fmt.Errorf("%w (%d), such as: %s", ErrAssumed, len(assumed), assumed[0])
+		return fmt.Errorf("proxy: the table holds assumptions (%d), such as: %s", len(assumed), assumed[0])
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -88,7 +89,7 @@ type unawareConn struct {
 
 func (c *unawareConn) Read(p []byte) (int, error) {
 	n, err := c.TCPConn.Read(p)
-	if err == io.EOF && !c.sawEOF.Swap(true) {
+	if errors.Is(err, io.EOF) && !c.sawEOF.Swap(true) {
 		close(c.closed)
 		<-c.written
 	}

@@ -75,6 +75,16 @@ func TestRetriesAndTimeouts(t *testing.T) {
 	}
 }
 
+func TestBackoffIsAFloor(t *testing.T) {
+	r := newRig(t, proxy.Config{})
+	r.backend("web", failing(2, say("at last")))
+	r.loadRules("{retry: {codes: [500], attempts: 2, backoff: 40ms}, " + to("web") + "}")
+	r.get("/").want(t, "200 at last")
+	if took := r.event(nil).Duration; took < (40+80)*time.Millisecond {
+		t.Errorf("two retries took only %v", took)
+	}
+}
+
 func TestRetryMovesToAnotherEndpoint(t *testing.T) {
 	r := newRig(t, proxy.Config{})
 	r.service("web", "", deadAddress(t), serveHTTP(t, failing(1000, nil)), serveHTTP(t, echo))

@@ -22,8 +22,8 @@ func TestAssumptionsAreRefused(t *testing.T) {
 	r.options = []route.Option{route.AssumeMissing()}
 	r.loadRules("{" + to("web") + "}")
 	err := r.Update(r.compile(gateway(httpListener), onEdge("HTTPRoute", "{"+to("missing")+"}")))
-	if !errors.Is(err, proxy.ErrAssumed) || !strings.Contains(err.Error(), "missing") {
-		t.Errorf("Update gave %v; want ErrAssumed, naming the Service", err)
+	if err == nil || !strings.Contains(err.Error(), "assumptions") || !strings.Contains(err.Error(), "missing") {
+		t.Errorf("Update gave %v; want a refusal that names the Service", err)
 	}
 	r.get("/").want(t, "200 old")
 }

@@ -25,7 +25,8 @@ func (w *relayWriter) WriteHeader(status int) {
 // The server sends its own 100 when the body is first read, from a goroutine
 // that no other response may run into.
 func (x *exchange) wantsInterim(status int) bool {
-	return status != http.StatusContinue && x.r.ProtoAtLeast(1, 1) && !(x.uploading() && x.r.Header["Expect"] != nil)
+	awaitsContinue := x.uploading() && x.r.Header["Expect"] != nil
+	return status != http.StatusContinue && !awaitsContinue && x.r.ProtoAtLeast(1, 1)
 }
 
 // Write holds nothing back while more is to come. ReverseProxy sees to that
