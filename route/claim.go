@@ -2,11 +2,9 @@ package route
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
-	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
 )
 
@@ -20,13 +18,11 @@ type claims struct {
 	http, grpc hostClaims
 }
 
-type hostClaims map[string]map[*placement]struct{}
-
-func (c *claims) sides(kind string) (own *hostClaims, rivals hostClaims) {
+func (c *claims) sides(kind string) (own, rivals *hostClaims) {
 	if kind == grpcRoute {
-		return &c.grpc, c.http
+		return &c.grpc, &c.http
 	}
-	return &c.http, c.grpc
+	return &c.http, &c.grpc
 }
 
 // claim enters a placement, and decides whether an older one displaces it.
@@ -36,24 +32,16 @@ func (j *job) claim(p *placement) {
 	}
 	own, rivals := p.slot.claims.sides(p.route.Kind)
 	var holder *Route
-	for rival := range rivals.intersecting(p.hosts) {
-		if rival.canDisplace(p) && compareRoutes(rival.route, cmp.Or(holder, p.route)) < 0 {
-			holder = rival.route
+	for q := range rivals.meeting(p.hosts) {
+		i := slices.IndexFunc(q.holding, func(rival *placement) bool { return rival.canDisplace(p) })
+		if i >= 0 && compareRoutes(q.holding[i].route, cmp.Or(holder, p.route)) < 0 {
+			holder = q.holding[i].route
 		}
 	}
 	if holder != nil {
 		p.displaced = faultf("HostnameConflict", "the older %s has one of the route's hostnames on the same listener", holder.Key)
 	}
-
-	if *own == nil {
-		*own = hostClaims{}
-	}
-	for _, h := range p.hosts {
-		if (*own)[h.effective] == nil {
-			(*own)[h.effective] = map[*placement]struct{}{}
-		}
-		(*own)[h.effective][p] = struct{}{}
-	}
+	own.edit(p, byAge.with)
 	j.unsettle(p, rivals)
 }
 
@@ -61,57 +49,32 @@ func (j *job) claim(p *placement) {
 // Different sections of an assumed Gateway are taken to be different listeners.
 func (p *placement) canDisplace(rival *placement) bool {
 	apart := p.unknownSection != "" && rival.unknownSection != "" && p.unknownSection != rival.unknownSection
-	return p.displaced == nil && p.holdsHosts && !apart
+	return p.holds() && !apart
 }
+
+func (p *placement) holds() bool { return p.displaced == nil && p.holdsHosts }
 
 func (j *job) release(p *placement) {
 	own, rivals := p.slot.claims.sides(p.route.Kind)
-	for _, h := range p.hosts {
-		if delete((*own)[h.effective], p); len((*own)[h.effective]) == 0 {
-			delete(*own, h.effective)
-		}
-	}
+	own.edit(p, byAge.without)
 	j.unsettle(p, rivals)
 }
 
 // unsettle schedules the routes that p may displace.
-func (j *job) unsettle(p *placement, rivals hostClaims) {
-	for rival := range rivals.intersecting(p.hosts) {
-		if p.canDisplace(rival) && compareRoutes(p.route, rival.route) < 0 {
-			j.schedule(routeStage, rival.route.Key)
-		}
+func (j *job) unsettle(p *placement, rivals *hostClaims) {
+	if !p.holds() {
+		return
 	}
-}
-
-// intersecting yields the placements that share a host with hosts, some of them
-// more than once.
-func (c hostClaims) intersecting(hosts []hostPair) iter.Seq[*placement] {
-	return func(yield func(*placement) bool) {
-		if len(c) == 0 {
-			return
-		}
-		for _, h := range hosts {
-			for _, host := range c.hostsMeeting(h.effective) {
-				for p := range c[host] {
-					if !yield(p) {
-						return
-					}
+	for q := range rivals.meeting(p.hosts) {
+		for _, list := range [...]byAge{q.holding, q.waiting} {
+			newer, _ := list.search(p)
+			for _, rival := range list[newer:] {
+				if p.canDisplace(rival) {
+					j.schedule(routeStage, rival.route.Key)
 				}
 			}
 		}
 	}
-}
-
-func (c hostClaims) hostsMeeting(host string) (hosts []string) {
-	if host != "" && !strings.HasPrefix(host, "*") {
-		return slices.AppendSeq([]string{host}, widerHosts(host))
-	}
-	for other := range c {
-		if _, ok := match.IntersectHosts(host, other); ok {
-			hosts = append(hosts, other)
-		}
-	}
-	return hosts
 }
 
 func compareRoutes(a, b *Route) int {

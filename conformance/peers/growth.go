@@ -23,7 +23,10 @@ type shape struct {
 }
 
 func shapes() []shape {
-	return []shape{{"a host each", aHostEach}, {"one host", allOnOneHost}, {"64 listeners", on64Listeners}, {"1,000 ListenerSets", inListenerSets}}
+	return []shape{
+		{"a host each", aHostEach}, {"one host", allOnOneHost}, {"64 listeners", on64Listeners},
+		{"1,000 ListenerSets", inListenerSets}, {"HTTP beside gRPC", besideGRPC},
+	}
 }
 
 func aHostEach(routes int) (workload, []api.Object) {
@@ -77,6 +80,21 @@ func inListenerSets(routes int) (workload, []api.Object) {
 	return w, objects
 }
 
+// besideGRPC makes every other route a GRPCRoute. The two kinds may not share a
+// host, so each is checked against all of the other kind.
+func besideGRPC(routes int) (workload, []api.Object) {
+	w, objects := aHostEach(routes / 2)
+	for i := range routes / 2 {
+		r := &api.GRPCRoute{Metadata: meta(routeName(i))}
+		r.Spec.CommonRouteSpec, r.Spec.Hostnames = onGateway(), []string{fmt.Sprintf("rpc%d.example.com", i)}
+		for _, resource := range resources {
+			r.Spec.Rules = append(r.Spec.Rules, api.GRPCRule{Matches: []match.GRPC{{Method: &match.GRPCMethod{Service: resource}}}, BackendRefs: backendRefs(i)})
+		}
+		objects = append(objects, r)
+	}
+	return w, objects
+}
+
 // costs are those of one shape at one size.
 type costs struct{ match, miss, swapping, compile, change, heap float64 }
 
@@ -113,6 +131,9 @@ func reportGrowth(w io.Writer, m meter, shapes []shape, sizes []int) (missed int
 }
 
 func (s shape) measure(m meter, routes int) (c costs, err error) {
+	if routes > 10_000 {
+		m.rounds = min(m.rounds, 3) // each takes seconds
+	}
 	w, objects := s.build(routes)
 	c.compile = m.measure(contender{run: repeat(func() { route.Compile(objects) })})[""].median()
 

@@ -116,6 +116,7 @@ func races(z size) []race {
 		sources("sources, IPv6", scatteredIPv6),
 		{name: "SNI names", enter: z.enterServerNames, allocFree: true, targets: []target{{goMap, 1.0 / 3}}},
 		{name: "Decide", enter: z.enterDecide, allocFree: true},
+		{name: "proxy a request", enter: z.enterProxies, targets: []target{{bareProxy, 1 / 1.1}}},
 		{name: "compile", enter: z.enterCompile, targets: []target{{skipper, 2}}},
 		{name: "heap a rule", enter: z.enterHeap, bytes: true, targets: []target{{heapLimit, 1}, {skipper, 0}}},
 		{name: "change one route", enter: z.enterChange, targets: []target{{skipper, 2000}, {atATenth, 1.0 / 2}}},
