@@ -22,13 +22,13 @@ const maxFlat = 4
 
 // A node holds entries that have come through the same keys.
 type node[V any] struct {
-	entries cow.Sorted[Entry[V]] // with an index, only those that have no key left
-	index   *index[V]
-
 	// If the first entry holds for every request that gets here, this is it and
 	// its value. In a large tree, not reading the entry saves a cache miss.
 	sure  *Entry[V]
 	value V
+
+	index   *index[V]
+	entries cow.Sorted[Entry[V]] // with an index, only those that have no key left
 }
 
 type index[V any] struct {

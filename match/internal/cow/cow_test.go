@@ -48,6 +48,19 @@ func TestMapAgreesWithGoMap(t *testing.T) {
 	}
 }
 
+// A short key is told from others by its tail alone.
+func TestTailHoldsEveryByte(t *testing.T) {
+	for n := range tailSize + 1 {
+		key := strings.Repeat("a", n)
+		_, want := hash(key)
+		for i := range n {
+			if _, got := hash(key[:i] + "b" + key[i+1:]); got == want {
+				t.Errorf("the tail of a key of %d bytes lacks byte %d", n, i)
+			}
+		}
+	}
+}
+
 func TestPrefixesAgreeWithGoMap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	address := func() netip.Addr {

@@ -42,7 +42,13 @@ type bucket[T any] struct {
 
 type item[T any] struct {
 	key   string
+	tail  tail
 	value T
+}
+
+// is compares keys. A short one is not read, which saves a cache miss.
+func (it *item[T]) is(key string, t tail) bool {
+	return it.tail == t && len(it.key) == len(key) && (len(key) <= tailSize || it.key == key)
 }
 
 const (
@@ -87,19 +93,19 @@ func (m *Map[T]) Get(key string) *T {
 		}
 		return nil
 	}
-	h := hash(key)
+	h, t := hash(key)
 	if m.large != nil {
 		p, i := place(h, m.large.bits)
 		b = &m.large.pages[p].buckets[i]
 	}
-	// This is b.index, whose call would add a tenth to the time.
+	// This is b.index, which is too long to be inlined.
 	for marks := candidates(&b.tags, h); marks != 0; marks &= marks - 1 {
-		if it := &b.items[position(marks)]; it.key == key {
+		if it := &b.items[position(marks)]; it.is(key, t) {
 			return &it.value
 		}
 	}
 	for i := maxTags; i < len(b.items); i++ {
-		if it := &b.items[i]; it.key == key {
+		if it := &b.items[i]; it.is(key, t) {
 			return &it.value
 		}
 	}
@@ -119,14 +125,14 @@ func position(marks uint64) int {
 }
 
 // index returns the position of key, or -1.
-func (b *bucket[T]) index(h uint64, key string) int {
+func (b *bucket[T]) index(h uint64, key string, t tail) int {
 	for marks := candidates(&b.tags, h); marks != 0; marks &= marks - 1 {
-		if i := position(marks); b.items[i].key == key {
+		if i := position(marks); b.items[i].is(key, t) {
 			return i
 		}
 	}
 	for i := maxTags; i < len(b.items); i++ {
-		if b.items[i].key == key {
+		if b.items[i].is(key, t) {
 			return i
 		}
 	}
@@ -142,9 +148,9 @@ func (b *bucket[T]) setTag(i int, t byte) {
 // Edit returns the value of key for writing, after adding a zero value if there
 // was none. The pointer is good until the next change to m.
 func (m *Map[T]) Edit(now Epoch, key string) *T {
-	h := hash(key)
+	h, t := hash(key)
 	b := m.own(now, h)
-	if i := b.index(h, key); i >= 0 {
+	if i := b.index(h, key, t); i >= 0 {
 		return &b.items[i].value
 	}
 	if m.full() {
@@ -154,15 +160,15 @@ func (m *Map[T]) Edit(now Epoch, key string) *T {
 	m.len++
 	m.lengths |= 1 << (len(key) % 64)
 	m.longest = max(m.longest, int32(len(key)))
-	return b.add(h, key)
+	return b.add(h, key, t)
 }
 
-func (b *bucket[T]) add(h uint64, key string) *T {
+func (b *bucket[T]) add(h uint64, key string, t tail) *T {
 	n := len(b.items)
 	if n == cap(b.items) { // in smaller steps than append's, since most Maps stay small
-		b.items = append(make([]item[T], 0, min(2*n+1, n+n/4+2)), b.items...)
+		b.items = append(make([]item[T], 0, n+min(n+1, 3)), b.items...)
 	}
-	b.items = append(b.items, item[T]{key: key})
+	b.items = append(b.items, item[T]{key: key, tail: t})
 	b.setTag(n, tag(h))
 	return &b.items[n].value
 }
@@ -205,25 +211,26 @@ func (m *Map[T]) double(now Epoch) {
 		m.large.pages[i] = page[T]{make([]bucket[T], 1<<(n/2)), now}
 	}
 	for key, value := range old.All() {
-		h := hash(key)
+		h, t := hash(key)
 		b := m.own(now, h)
 		if b.items == nil {
 			b.items = make([]item[T], 0, maxLoad*3/4)
 		}
-		*b.add(h, key) = *value
+		*b.add(h, key, t) = *value
 	}
 }
 
 // Delete removes key.
 func (m *Map[T]) Delete(now Epoch, key string) {
-	h := hash(key)
+	h, t := hash(key)
 	b := m.own(now, h)
-	i, last := b.index(h, key), len(b.items)-1
+	i, last := b.index(h, key, t), len(b.items)-1
 	if i < 0 {
 		return
 	}
 	b.items[i] = b.items[last]
-	b.setTag(i, tag(hash(b.items[i].key)))
+	h, _ = hash(b.items[i].key)
+	b.setTag(i, tag(h))
 	b.setTag(last, 0)
 	b.items = slices.Delete(b.items, last, last+1)
 	if m.len--; m.len == 0 {
