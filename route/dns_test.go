@@ -119,6 +119,13 @@ func TestDNSEndpointsFitTheirCRD(t *testing.T) {
 	}
 }
 
+func TestDNSEndpointsKeepAnAddedRecord(t *testing.T) {
+	dns := route.DNS{Records: []target.DNSRecord{{Name: "a.test", Type: "A", Targets: []string{"192.0.2.1"}}}}
+	if e := dns.Endpoints(); len(e) != 1 || e[0].Metadata.Name != "routekit-dns" || len(e[0].Spec.Endpoints) != 1 {
+		t.Errorf("the endpoints are %+v", e)
+	}
+}
+
 func ExampleTable_DNS() {
 	objects, err := route.Load("testdata/dns.yaml")
 	if err != nil {

@@ -28,11 +28,14 @@ const maxDNSEndpointRecords = 1000
 
 // Endpoints returns the records as one object for each route, such as
 // "shop-httproute" in the route's namespace. A record that routes share goes
-// with the oldest of them.
+// with the oldest of them, and one without a reason into "routekit-dns".
 func (d *DNS) Endpoints() []DNSEndpoint {
 	byRoute := map[string][]target.DNSRecord{}
 	for _, r := range d.Records {
-		route := r.Reasons[0].Route
+		route := "DNS//routekit" // for a record that the caller added
+		if len(r.Reasons) > 0 {
+			route = r.Reasons[0].Route
+		}
 		r.Reasons = nil
 		byRoute[route] = append(byRoute[route], r)
 	}

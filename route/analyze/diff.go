@@ -63,14 +63,14 @@ func Diff(before, after *route.Table) Report {
 			d.sites[i] = newSite(cmp.Or(table.Gateway(key.Namespace, key.Name), &route.Gateway{}), d.names)
 		}
 		d.run()
-		report.Changes = append(report.Changes, grouped(d.changes)...)
+		report.Changes = appendGrouped(report.Changes, d.changes)
 	}
 	report.Undecided = doubts.list()
 	return report
 }
 
-// grouped sorts one Gateway's changes, and drops repeats.
-func grouped(changes []*Change) []Change {
+// appendGrouped appends one Gateway's changes in order, without repeats.
+func appendGrouped(result []Change, changes []*Change) []Change {
 	index := func(o *route.Outcome) int {
 		if o.Rule == nil {
 			return -1
@@ -85,7 +85,7 @@ func grouped(changes []*Change) []Change {
 			cmp.Compare(a.url(), b.url()),
 		)
 	})
-	result := make([]Change, 0, len(changes))
+	result = slices.Grow(result, len(changes))
 	for i, c := range changes {
 		if i == 0 || c.url() != changes[i-1].url() || !reflect.DeepEqual(c, changes[i-1]) {
 			result = append(result, *c)

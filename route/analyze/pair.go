@@ -17,7 +17,7 @@ type trial struct {
 	pair    pair
 	actions [2]*action
 	search  *search
-	shown   map[string]bool // fields that have a witness, after the backend that they are for
+	shown   []string // fields that have a witness, after the backend that they are for
 }
 
 func (r *region) comparePair(p pair) {
@@ -79,13 +79,11 @@ func (t *trial) record(c *Change, via string) {
 	if c == nil {
 		return
 	}
-	if t.shown == nil {
-		t.shown = map[string]bool{}
-	}
 	before := len(t.shown)
 	for _, field := range c.Fields {
-		if via == "" || strings.HasPrefix(field, "forwarded") || strings.HasPrefix(field, "response") {
-			t.shown[via+field] = true
+		followsVia := strings.HasPrefix(field, "forwarded") || strings.HasPrefix(field, "response")
+		if (via == "" || followsVia) && !slices.Contains(t.shown, via+field) {
+			t.shown = append(t.shown, via+field)
 		}
 	}
 	if len(t.shown) > before {

@@ -35,11 +35,6 @@ func (p point) with(a attribute, value string) point {
 	return append(p.without(a), setting{a, value})
 }
 
-func (p point) meets(c condition) bool {
-	v, ok := p.get(c.attribute)
-	return ok && c.set.Has(v)
-}
-
 func (p point) request(host string) match.Request {
 	req := match.Request{Host: host}
 	var query, cookies []string

@@ -29,7 +29,7 @@ type ruleID struct {
 	index int
 }
 
-func idOf(rule *route.Rule) ruleID { return ruleID{rule.Route.Key.String(), rule.Index} }
+func idOf(rule *route.Rule) ruleID { return ruleID{rule.Route.String(), rule.Index} }
 
 func shadowedRules(table *route.Table) map[ruleID]bool {
 	rules := map[ruleID]bool{}

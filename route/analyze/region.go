@@ -166,7 +166,7 @@ func (r *region) outranks(a, b *entry) bool {
 
 // searchFor returns nil if the pair has no host in the region.
 func (r *region) searchFor(p pair) *search {
-	s := &search{solver: r.solver, protocol: r.protocol, hostname: r.hostname}
+	s := &search{solver: r.solver, protocol: r.protocol, hostname: r.hostname, goals: make([]goal, 0, len(p))}
 	for side, e := range p {
 		s.goals = append(s.goals, goal{r.rankings[side], e})
 		if e == nil {

@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/routekit/routekit/route/analyze/internal/value"
 )
@@ -20,9 +19,15 @@ type goal struct {
 type solver struct {
 	finder  value.Finder
 	domains map[part]*value.Domain
+	givens  map[string][]demand // what holds for every request, by protocol
 }
 
-func newSolver() *solver { return &solver{domains: newDomains()} }
+func newSolver() *solver {
+	given := func(s string) []demand {
+		return []demand{{condition{scheme, value.OneOf(s)}, true}, {condition{path, value.PathPrefix("/")}, true}}
+	}
+	return &solver{domains: newDomains(), givens: map[string][]demand{"HTTP": given("http"), "HTTPS": given("https")}}
+}
 
 // A search looks for a point that reaches all its goals.
 type search struct {
@@ -50,12 +55,9 @@ var methods = []string{"GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS
 // run returns a point if its verdict is Found. With None, the blockers are the proof.
 func (s *search) run() (point, value.Verdict) {
 	s.deadline, s.blockers = s.finder.Work+maxSearchWork, nil
-	var demands []demand
+	demands := append(make([]demand, 0, 6), s.givens[s.protocol]...)
 	var p point
 	if carriesRequests(s.protocol) {
-		demands = append(make([]demand, 0, 8),
-			demand{condition{scheme, value.OneOf(strings.ToLower(s.protocol))}, true},
-			demand{condition{path, value.PathPrefix("/")}, true})
 		p = point{{method, methods[0]}}
 	}
 	for _, g := range s.goals {
