@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"sync"
 	"sync/atomic"
 )
 
@@ -35,6 +36,22 @@ func (c *pooledConn) Write(p []byte) (int, error) {
 	n, err := c.Conn.Write(p)
 	c.written.Add(int64(n))
 	return n, err
+}
+
+// uploadBuffer is larger than io.Copy's, to send a long body in fewer system calls.
+type uploadBuffer = [128 << 10]byte
+
+var uploadBuffers = sync.Pool{New: func() any { return new(uploadBuffer) }}
+
+// ReadFrom is how net/http sends a body of known length.
+func (c *pooledConn) ReadFrom(body io.Reader) (int64, error) {
+	w := struct{ io.Writer }{c} // without this method
+	if sized, ok := body.(*io.LimitedReader); !ok || sized.N < int64(len(uploadBuffer{})) {
+		return io.Copy(w, body)
+	}
+	buf := uploadBuffers.Get().(*uploadBuffer)
+	defer uploadBuffers.Put(buf)
+	return io.CopyBuffer(w, body, buf[:])
 }
 
 func (c *pooledConn) Close() error {
