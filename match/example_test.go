@@ -3,6 +3,7 @@ package match_test
 import (
 	"fmt"
 	"log"
+	"net/http"
 	"net/http/httptest"
 	"net/netip"
 
@@ -28,7 +29,7 @@ func Example() {
 	}
 	tree := b.Tree()
 
-	r := httptest.NewRequest("GET", "http://Shop.example.com:8080/about/../cart/7", nil)
+	r := httptest.NewRequest(http.MethodGet, "http://Shop.example.com:8080/about/../cart/7", nil)
 	r.Header.Set("Cookie", "lang=en; beta=1")
 	req := match.FromHTTP(r)
 	fmt.Println(tree.Match(&req))

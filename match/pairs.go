@@ -132,11 +132,12 @@ func cutAt(s string, i int) (before, after string) {
 // empty if an escape is broken.
 func (p *pairReader) decodeName(buf []byte) []byte {
 	for i := 0; i < len(p.name); i++ {
-		c, ok := p.name[i], true
+		c := p.name[i]
 		switch c {
 		case '+':
 			c = ' '
 		case '%':
+			var ok bool
 			if c, ok = unescape(p.name[i:]); !ok {
 				return nil
 			}

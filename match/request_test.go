@@ -42,7 +42,7 @@ func TestFromHTTP(t *testing.T) {
 		t.Errorf("the client talked the scheme into %q", got.Scheme)
 	}
 	byHand := &http.Request{URL: &url.URL{Host: "a", Path: "/b c"}}
-	if got := match.FromHTTP(byHand); got.Method != "GET" || got.Host != "a" || got.Path != "/b%20c" {
+	if got := match.FromHTTP(byHand); got.Method != http.MethodGet || got.Host != "a" || got.Path != "/b%20c" {
 		t.Errorf("a request built by hand: %+v", got)
 	}
 	if got := match.FromHTTP(&http.Request{}); got.Path != "" {

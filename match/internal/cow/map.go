@@ -165,12 +165,23 @@ func (m *Map[T]) Edit(now Epoch, key string) *T {
 
 func (b *bucket[T]) add(h uint64, key string, t tail) *T {
 	n := len(b.items)
-	if n == cap(b.items) { // in smaller steps than append's, since most Maps stay small
-		b.items = append(make([]item[T], 0, n+min(n+1, 3)), b.items...)
+	if n == cap(b.items) {
+		b.items = append(make([]item[T], 0, grown(n)), b.items...)
 	}
 	b.items = append(b.items, item[T]{key: key, tail: t})
 	b.setTag(n, tag(h))
 	return &b.items[n].value
+}
+
+// grown returns the capacity after n: 1, 3, 6, 10, 16. These are smaller steps than
+// append's, since most Maps stay small.
+func grown(n int) int {
+	for _, next := range [...]int{1, 3, 6, 10, maxTags} {
+		if n < next {
+			return next
+		}
+	}
+	return n + 4
 }
 
 // own returns the bucket for a hash, safe to write.
@@ -214,7 +225,7 @@ func (m *Map[T]) double(now Epoch) {
 		h, t := hash(key)
 		b := m.own(now, h)
 		if b.items == nil {
-			b.items = make([]item[T], 0, maxLoad*3/4)
+			b.items = make([]item[T], 0, maxLoad)
 		}
 		*b.add(h, key, t) = *value
 	}
