@@ -24,6 +24,7 @@ type Builder[V any] struct {
 	draft    Tree[V]
 	snapshot *Tree[V] // of draft, or nil
 	now      cow.Epoch
+	entry    Entry[V] // the one being changed; as a local it would be allocated
 }
 
 // NewBuilder returns a Builder whose trees read requests as o says.
@@ -32,10 +33,10 @@ func NewBuilder[V any](o Options) *Builder[V] {
 }
 
 // Add adds e, or replaces the Value if e is there already.
-func (b *Builder[V]) Add(e Entry[V]) { b.apply(change[V]{now: b.now, entry: &e}) }
+func (b *Builder[V]) Add(e Entry[V]) { b.apply(e, false) }
 
 // Delete removes e if it is there. It does not look at e.Value.
-func (b *Builder[V]) Delete(e Entry[V]) { b.apply(change[V]{now: b.now, entry: &e, delete: true}) }
+func (b *Builder[V]) Delete(e Entry[V]) { b.apply(e, true) }
 
 // Tree returns the entries as they are now. Later changes do not affect it.
 func (b *Builder[V]) Tree() *Tree[V] {
@@ -46,13 +47,14 @@ func (b *Builder[V]) Tree() *Tree[V] {
 	return b.snapshot
 }
 
-func (b *Builder[V]) apply(c change[V]) {
-	b.snapshot = nil
-	name := parseHostname(c.entry.Host)
+func (b *Builder[V]) apply(e Entry[V], remove bool) {
+	b.snapshot, b.entry = nil, e
+	name := parseHostname(e.Host)
 	p := b.draft.hosts.edit(b.now, name)
-	if p.apply(c); p.empty() {
+	if p.apply(change[V]{b.now, &b.entry, remove}); p.empty() {
 		b.draft.hosts.delete(b.now, name)
 	}
+	b.entry = Entry[V]{}
 }
 
 func (p *paths[V]) apply(c change[V]) {

@@ -41,7 +41,7 @@ func (j *job) claim(p *placement) {
 	if holder != nil {
 		p.displaced = faultf("HostnameConflict", "the older %s has one of the route's hostnames on the same listener", holder.Key)
 	}
-	own.edit(p, byAge.with)
+	own.add(p)
 	j.unsettle(p, rivals)
 }
 
@@ -56,7 +56,7 @@ func (p *placement) holds() bool { return p.displaced == nil && p.holdsHosts }
 
 func (j *job) release(p *placement) {
 	own, rivals := p.slot.claims.sides(p.route.Kind)
-	own.edit(p, byAge.without)
+	own.remove(p)
 	j.unsettle(p, rivals)
 }
 

@@ -2,15 +2,18 @@ package route
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 )
 
 // hostClaims files the placements of one kind of route on a listener, so that a
-// route of the other kind finds its rivals without a look at the rest.
+// route of the other kind finds its rivals without a look at the rest. Most
+// listeners have one kind, so each index is nil until such a route asks for it.
 type hostClaims struct {
+	all   map[*placement]struct{}
 	at    map[string]claimants // by effective hostname
-	under map[string]claimants // by each wider hostname; nil until a wildcard asks
+	under map[string]claimants // by each wider hostname
 }
 
 // claimants are the placements on one hostname.
@@ -44,18 +47,29 @@ func (l byAge) without(p *placement) byAge {
 	return l
 }
 
-// edit adds or removes p, wherever its hostnames put it.
-func (c *hostClaims) edit(p *placement, change func(byAge, *placement) byAge) {
-	if c.at == nil {
-		c.at = map[string]claimants{}
+func (c *hostClaims) add(p *placement) {
+	if c.all == nil {
+		c.all = map[*placement]struct{}{}
 	}
+	c.all[p] = struct{}{}
+	c.edit(p, byAge.with)
+}
+
+func (c *hostClaims) remove(p *placement) {
+	delete(c.all, p)
+	c.edit(p, byAge.without)
+}
+
+// edit changes each list that p's hostnames put it in.
+func (c *hostClaims) edit(p *placement, change func(byAge, *placement) byAge) {
 	for _, h := range p.hosts {
-		editClaimants(c.at, h.effective, p, change)
-		if c.under == nil {
-			continue
+		if c.at != nil {
+			editClaimants(c.at, h.effective, p, change)
 		}
-		for wider := range widerHosts(h.effective) {
-			editClaimants(c.under, wider, p, change)
+		if c.under != nil {
+			for wider := range widerHosts(h.effective) {
+				editClaimants(c.under, wider, p, change)
+			}
 		}
 	}
 }
@@ -77,16 +91,17 @@ func editClaimants(m map[string]claimants, host string, p *placement, change fun
 // meeting yields the placements that share a host with hosts, some of them more than once.
 func (c *hostClaims) meeting(hosts []hostPair) iter.Seq[claimants] {
 	return func(yield func(claimants) bool) {
-		if len(c.at) == 0 {
+		if len(c.all) == 0 {
 			return
 		}
+		at := c.filled(&c.at)
 		for _, h := range hosts {
 			isWildcard := h.effective == "" || strings.HasPrefix(h.effective, "*")
-			if !yield(c.at[h.effective]) || isWildcard && !yield(c.below(h.effective)) {
+			if !yield(at[h.effective]) || isWildcard && !yield(c.filled(&c.under)[h.effective]) {
 				return
 			}
 			for wider := range widerHosts(h.effective) {
-				if !yield(c.at[wider]) {
+				if !yield(at[wider]) {
 					return
 				}
 			}
@@ -94,18 +109,13 @@ func (c *hostClaims) meeting(hosts []hostPair) iter.Seq[claimants] {
 	}
 }
 
-// below returns the placements on the hostnames that are narrower than a wildcard.
-func (c *hostClaims) below(wildcard string) claimants {
-	if c.under == nil {
-		var all byAge
-		for _, q := range c.at {
-			all = append(append(all, q.holding...), q.waiting...)
-		}
-		slices.SortFunc(all, olderFirst)
-		c.under = map[string]claimants{}
-		for _, p := range slices.Compact(all) {
+// filled returns one of c's indexes, after making it if need be.
+func (c *hostClaims) filled(index *map[string]claimants) map[string]claimants {
+	if *index == nil {
+		*index = map[string]claimants{}
+		for _, p := range slices.SortedFunc(maps.Keys(c.all), olderFirst) {
 			c.edit(p, byAge.with)
 		}
 	}
-	return c.under[wildcard]
+	return *index
 }

@@ -59,6 +59,9 @@ func (b *ruleBuilder) addMatch(all *matches, spec *ruleSpec, i int) (err error) 
 	default:
 		return b.addAddresses(all, &spec.addresses[i], i)
 	}
+	if all.requests == nil {
+		all.requests = make([]match.Entry[*Rule], 0, len(rule.Route.Rules)) // most rules have one match
+	}
 	all.requests = append(all.requests, e)
 	return err
 }

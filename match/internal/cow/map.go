@@ -221,13 +221,29 @@ func (m *Map[T]) double(now Epoch) {
 	for i := range m.large.pages {
 		m.large.pages[i] = page[T]{make([]bucket[T], 1<<(n/2)), now}
 	}
-	for key, value := range old.All() {
-		h, t := hash(key)
+	for b := range old.buckets() {
+		m.refile(now, b)
+	}
+}
+
+// refile adds the items of a bucket that is no longer in use. They go to two
+// buckets, and the first takes over the array if no snapshot has it.
+func (m *Map[T]) refile(now Epoch, old *bucket[T]) {
+	items := old.items
+	if old.epoch != now {
+		items = slices.Clone(items)
+	}
+	spare := items[:0]
+	for i, it := range items {
+		items[i] = item[T]{}
+		h, t := hash(it.key)
 		b := m.own(now, h)
-		if b.items == nil {
+		if b.items == nil && spare != nil {
+			b.items, spare = spare, nil
+		} else if b.items == nil {
 			b.items = make([]item[T], 0, maxLoad)
 		}
-		*b.add(h, key, t) = *value
+		*b.add(h, it.key, t) = it.value
 	}
 }
 
@@ -252,13 +268,9 @@ func (m *Map[T]) Delete(now Epoch, key string) {
 // All yields the keys and their values, for reading only, in no fixed order.
 func (m *Map[T]) All() iter.Seq2[string, *T] {
 	return func(yield func(string, *T) bool) {
-		if m.large == nil {
-			m.small.each(yield)
-			return
-		}
-		for _, p := range m.large.pages {
-			for i := range p.buckets {
-				if !p.buckets[i].each(yield) {
+		for b := range m.buckets() {
+			for i := range b.items {
+				if !yield(b.items[i].key, &b.items[i].value) {
 					return
 				}
 			}
@@ -266,11 +278,18 @@ func (m *Map[T]) All() iter.Seq2[string, *T] {
 	}
 }
 
-func (b *bucket[T]) each(yield func(string, *T) bool) bool {
-	for i := range b.items {
-		if !yield(b.items[i].key, &b.items[i].value) {
-			return false
+func (m *Map[T]) buckets() iter.Seq[*bucket[T]] {
+	return func(yield func(*bucket[T]) bool) {
+		if m.large == nil {
+			yield(&m.small)
+			return
+		}
+		for _, p := range m.large.pages {
+			for i := range p.buckets {
+				if !yield(&p.buckets[i]) {
+					return
+				}
+			}
 		}
 	}
-	return true
 }
