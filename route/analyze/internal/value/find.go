@@ -3,6 +3,7 @@ package value
 import (
 	"iter"
 	"net/netip"
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strconv"
@@ -23,13 +24,17 @@ const (
 type Domain struct {
 	plain    *Set // values that are sure to reach a matcher unchanged
 	possible *Set // at least all that can reach one
+
+	isPlain *regexp.Regexp // plain again, which is faster on one value
 }
 
 // NewDomain returns a Domain from its two expressions.
-func NewDomain(plain, possible string) *Domain { return &Domain{Regexp(plain), Regexp(possible)} }
+func NewDomain(plain, possible string) *Domain {
+	return &Domain{Regexp(plain), Regexp(possible), regexp.MustCompile(`^(?:` + plain + `)$`)}
+}
 
 // HasPlain reports whether v is sure to reach a matcher unchanged.
-func (d *Domain) HasPlain(v string) bool { return d.plain.Has(v) }
+func (d *Domain) HasPlain(v string) bool { return d.isPlain.MatchString(v) }
 
 // A Finder looks for values.
 type Finder struct {
@@ -52,7 +57,7 @@ func (f *Finder) Find(d *Domain, in, out []*Set) (string, Verdict) {
 		return first(addressGuesses(in, out), fits)
 	}
 	if i := slices.IndexFunc(in, is(expression)); i >= 0 {
-		if v := in[i].Sample(); fits(v) && d.plain.Has(v) {
+		if v := in[i].Sample(); fits(v) && d.HasPlain(v) {
 			return v, Found
 		}
 	} else if v, verdict := first(pathGuesses(in, out), fits); verdict == Found || !slices.ContainsFunc(out, is(expression)) {
@@ -61,7 +66,7 @@ func (f *Finder) Find(d *Domain, in, out []*Set) (string, Verdict) {
 
 	// A proof must cover every value, and a witness must survive being sent.
 	v, verdict := f.search(slices.Concat(in, []*Set{d.possible}, out), len(in)+1)
-	if verdict != Found || d.plain.Has(v) {
+	if verdict != Found || d.HasPlain(v) {
 		return v, verdict
 	}
 	if v, verdict = f.search(slices.Concat(in, []*Set{d.plain}, out), len(in)+1); verdict == Found {

@@ -19,6 +19,7 @@ type Set struct {
 	// Most expressions are never looked at, so these are made on demand.
 	parsed *syntax.Regexp
 	prog   *syntax.Prog
+	member *string // the last value that it matched, since searches ask again
 }
 
 type kind uint8
@@ -62,6 +63,9 @@ func (s *Set) Has(v string) bool {
 		addr, err := netip.ParseAddr(v)
 		return err == nil && s.network.Contains(addr)
 	}
+	if s.member != nil && *s.member == v {
+		return true
+	}
 	at, threads := start, s.initial()
 	for _, r := range v {
 		if threads = s.step(threads, at, r); len(threads) == 0 {
@@ -69,7 +73,11 @@ func (s *Set) Has(v string) bool {
 		}
 		at = at.after(r)
 	}
-	return s.accepts(threads, at)
+	if !s.accepts(threads, at) {
+		return false
+	}
+	s.member = new(v)
+	return true
 }
 
 // Equal reports whether s and t were made alike.
