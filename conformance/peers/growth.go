@@ -20,12 +20,17 @@ import (
 type shape struct {
 	name  string
 	build func(routes int) (workload, []api.Object)
+	most  int // routes, or 0 for any number
 }
 
 func shapes() []shape {
 	return []shape{
-		{"a host each", aHostEach}, {"one host", allOnOneHost}, {"64 listeners", on64Listeners},
-		{"1,000 ListenerSets", inListenerSets}, {"HTTP beside gRPC", besideGRPC},
+		{name: "a host each", build: aHostEach},
+		{name: "one host", build: allOnOneHost},
+		{name: "one on 64 ports", build: oneOn64Listeners},
+		{name: "all on 64 ports", build: allOn64Listeners, most: 10_000}, // 640,000 attachments
+		{name: "1,000 ListenerSets", build: inListenerSets},
+		{name: "HTTP beside gRPC", build: besideGRPC},
 	}
 }
 
@@ -42,14 +47,28 @@ func allOnOneHost(routes int) (workload, []api.Object) {
 	return w, httpObjects(w.rules)
 }
 
-// on64Listeners attaches each route, of one rule, to 64 ports.
-func on64Listeners(routes int) (workload, []api.Object) {
+func gatewayOf64() *api.Gateway {
 	g := gateway()
 	for i := range 64 {
 		g.Spec.Listeners = append(g.Spec.Listeners, api.Listener{Name: fmt.Sprint("http-", i), Port: 80 + i, Protocol: "HTTP"})
 	}
+	return g
+}
+
+// oneOn64Listeners attaches the first route to 64 ports, and the others to one of them.
+func oneOn64Listeners(routes int) (workload, []api.Object) {
+	w, objects := aHostEach(routes)
+	objects[0] = gatewayOf64()
+	for i := 1; i < routes; i++ {
+		objects[1+2*i].(*api.HTTPRoute).Spec.ParentRefs[0].Port = 80
+	}
+	return w, objects
+}
+
+// allOn64Listeners attaches each route, of one rule, to 64 ports.
+func allOn64Listeners(routes int) (workload, []api.Object) {
 	all := hostsWorkload(routes, false)
-	w, objects := workload{request: all.request}, []api.Object{g}
+	w, objects := workload{request: all.request}, []api.Object{gatewayOf64()}
 	for i := range routes {
 		w.rules = append(w.rules, all.rules[i*rulesInRoute])
 		objects = append(objects, httpRoute(i, w.rules[i:]), service(i))
@@ -118,6 +137,9 @@ func reportGrowth(w io.Writer, m meter, shapes []shape, sizes []int) (missed int
 	for _, s := range shapes {
 		var before costs
 		for _, routes := range sizes {
+			if s.most > 0 && routes > s.most {
+				break
+			}
 			c, err := s.measure(m, routes)
 			if err != nil {
 				return missed, fmt.Errorf("%s, %d routes: %w", s.name, routes, err)

@@ -221,29 +221,13 @@ func (m *Map[T]) double(now Epoch) {
 	for i := range m.large.pages {
 		m.large.pages[i] = page[T]{make([]bucket[T], 1<<(n/2)), now}
 	}
-	for b := range old.buckets() {
-		m.refile(now, b)
-	}
-}
-
-// refile adds the items of a bucket that is no longer in use. They go to two
-// buckets, and the first takes over the array if no snapshot has it.
-func (m *Map[T]) refile(now Epoch, old *bucket[T]) {
-	items := old.items
-	if old.epoch != now {
-		items = slices.Clone(items)
-	}
-	spare := items[:0]
-	for i, it := range items {
-		items[i] = item[T]{}
-		h, t := hash(it.key)
+	for key, value := range old.All() {
+		h, t := hash(key)
 		b := m.own(now, h)
-		if b.items == nil && spare != nil {
-			b.items, spare = spare, nil
-		} else if b.items == nil {
-			b.items = make([]item[T], 0, maxLoad)
+		if b.items == nil {
+			b.items = make([]item[T], 0, grown(maxLoad/2))
 		}
-		*b.add(h, it.key, t) = it.value
+		*b.add(h, key, t) = *value
 	}
 }
 
