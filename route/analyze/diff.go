@@ -36,6 +36,7 @@ type Change struct {
 type Undecided struct {
 	Object   string `json:"object"`             // "Kind/namespace/name"
 	Rule     *int   `json:"rule,omitempty"`     // of a route
+	Old      bool   `json:"old,omitempty"`      // Rule counts in the old table, not the new
 	Listener string `json:"listener,omitempty"` // of a Gateway or ListenerSet
 	Reason   string `json:"reason"`
 }

@@ -20,6 +20,9 @@ func describe(c analyze.Change) string {
 }
 
 func describeUndecided(u analyze.Undecided) string {
+	if u.Old {
+		u.Object = "old " + u.Object
+	}
 	if u.Rule != nil {
 		return fmt.Sprintf("%s %d: %s", u.Object, *u.Rule, u.Reason)
 	}
@@ -85,7 +88,7 @@ func TestDiff(t *testing.T) {
 		{"CEL that spells out its values", site(to("x")), site(to("x"), cel(`int(request.headers["x-size"]) > 100`)+to("z")),
 			[]string{"http://a.test/ map[X-Size:101]: backend split"}},
 		{"CEL that does not", site(to("x")), site(to("x"), cel(`size(request.host) == 77`)+to("z")), []string{"HTTPRoute/default/a 1: whether it takes a request"}},
-		{"CEL that goes", site(to("x"), cel(`size(request.host) == 77`)+to("z")), site(to("x")), []string{"HTTPRoute/default/a 1: whether it takes a request"}},
+		{"CEL that goes", site(to("x"), cel(`size(request.host) == 77`)+to("z")), site(to("x")), []string{"old HTTPRoute/default/a 1: whether it takes a request"}},
 		{"CEL that stays", site(cel("false")+to("z"), to("x")), site(cel("false")+to("z"), to("x")), nil},
 		{"CEL on the end of a path", site(to("x")), site(to("x"), when(`path: {value: /img}, extension: {type: CEL, value: 'request.path.endsWith(".png")'}`)+to("z")),
 			[]string{"http://a.test/img/x.png: backend"}},
@@ -111,6 +114,8 @@ func TestDiff(t *testing.T) {
 		{"the lighter share of a repeated backend", strings.Replace(split("9", ""), "name: z", "name: x", 1),
 			strings.Replace(split("9", "{type: URLRewrite, urlRewrite: {hostname: b.test}}"), "name: z", "name: x", 1),
 			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: the filters of a repeated backend"}},
+		{"timeouts of a rule that takes over from another", site(to("x"), under("/a")+to("x")), site("timeouts: {request: 1s}, " + to("x")),
+			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: timeouts"}},
 		{"timeouts", site(to("x")), site("timeouts: {request: 1s}, " + to("x")), []string{"HTTPRoute/default/a 0: it changes what an outcome does not show: timeouts"}},
 	}
 	for _, tt := range tests {

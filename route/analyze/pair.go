@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -40,38 +39,38 @@ func (r *region) comparePair(p pair) {
 		return
 	}
 
-	subject := r.subject(p)
+	side := r.subject(p)
 	base, verdict := t.search.run()
 	switch {
 	case verdict == value.None:
 		return
 	case verdict == value.Undecided:
-		r.giveUp(subject, "its conditions and those of its rivals are too involved to compare")
+		r.giveUp(side, p[side], "its conditions and those of its rivals are too involved to compare")
 		return
 	case !carriesRequests(r.protocol):
 		conn := base.conn(r.protocol, t.search.host)
 		t.record(r.tryConn(r.port, &conn), "")
 	case !t.tryRequests(base):
-		r.giveUp(subject, t.whyUnreached())
+		r.giveUp(side, p[side], t.whyUnreached())
 	}
 	// Traffic that moves to another route has a witness, which says enough.
 	if unseen != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
-		r.giveUp(subject, describeUnseen(unseen))
+		r.giveUp(1, p[1], describeUnseen(unseen))
 	}
 }
 
-// subject returns the entry of a pair that a reviewer should look at: the one
+// subject returns the side of a pair that a reviewer should look at: the one
 // that changed, else the one with an extension, else the new one.
-func (r *region) subject(p pair) *entry {
+func (r *region) subject(p pair) (side int) {
 	switch {
 	case p[0] == nil || p[1] == nil:
-		return cmp.Or(p[0], p[1])
+		return slices.IndexFunc(p[:], func(e *entry) bool { return e != nil })
 	case r.steady[p[0]] != r.steady[p[1]]:
-		return p[slices.IndexFunc(p[:], func(e *entry) bool { return !r.steady[e] })]
+		return slices.IndexFunc(p[:], func(e *entry) bool { return !r.steady[e] })
 	case p[0].hasExtension() && !p[1].hasExtension():
-		return p[0]
+		return 0
 	}
-	return p[1]
+	return 1
 }
 
 // record keeps a change if it shows something that the pair's others do not.

@@ -68,7 +68,7 @@ func (r *region) compare() {
 		others := newOverlapIndex(live[1-side])
 		for _, e := range moved[side] {
 			if !r.compareOverlaps(side, e, others, deadline) {
-				r.giveUp(e, "it overlaps too many other rules to be compared with each")
+				r.giveUp(side, e, "it overlaps too many other rules to be compared with each")
 			}
 		}
 	}

@@ -16,6 +16,7 @@ import (
 type doubt struct {
 	object   api.Key
 	rule     int // -1 for none
+	side     int // of the rule
 	listener string
 	reason   string
 }
@@ -24,19 +25,27 @@ type doubts map[doubt]bool
 
 func (ds doubts) list() (list []Undecided) {
 	for _, d := range slices.SortedFunc(maps.Keys(ds), func(a, b doubt) int {
-		return cmp.Or(a.object.Compare(b.object), cmp.Compare(a.rule, b.rule), cmp.Compare(a.listener, b.listener), cmp.Compare(a.reason, b.reason))
+		return cmp.Or(a.object.Compare(b.object), cmp.Compare(a.rule, b.rule), cmp.Compare(a.side, b.side),
+			cmp.Compare(a.listener, b.listener), cmp.Compare(a.reason, b.reason))
 	}) {
+		if d.side == 0 && ds[doubt{object: d.object, rule: d.rule, side: 1, reason: d.reason}] {
+			continue // once is enough
+		}
 		u := Undecided{Object: d.object.String(), Listener: d.listener, Reason: d.reason}
 		if d.rule >= 0 {
-			u.Rule = &d.rule
+			u.Rule, u.Old = &d.rule, d.side == 0
 		}
 		list = append(list, u)
 	}
 	return list
 }
 
-func (d *differ) giveUp(e *entry, reason string) {
-	d.doubts[doubt{object: e.Value.Route.Key, rule: e.Rule, reason: reason}] = true
+// giveUp names the rule of an entry, as the new table has it if it can.
+func (r *region) giveUp(side int, e *entry, reason string) {
+	if twin := r.twins[e]; side == 0 && twin != nil && twin.Value.Route.Key == e.Value.Route.Key {
+		side, e = 1, twin
+	}
+	r.doubts[doubt{object: e.Value.Route.Key, rule: e.Rule, side: side, reason: reason}] = true
 }
 
 func describeUnseen(what []string) string {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -174,9 +173,12 @@ func (d differ) printSummary(report analyze.Report) {
 }
 
 func (d differ) subject(u analyze.Undecided) string {
-	named := &route.Outcome{Route: u.Object, Rule: u.Rule}
-	if rule := cmp.Or(inspect.Rule(d.after, named), inspect.Rule(d.before, named)); rule != nil {
-		return refTo(rule).String()
+	table, age := d.after, ""
+	if u.Old {
+		table, age = d.before, "the old "
+	}
+	if rule := inspect.Rule(table, &route.Outcome{Route: u.Object, Rule: u.Rule}); rule != nil {
+		return age + refTo(rule).String()
 	}
 	if u.Listener != "" {
 		return u.Object + " listener " + u.Listener
