@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -115,7 +116,7 @@ func besideGRPC(routes int) (workload, []api.Object) {
 }
 
 // costs are those of one shape at one size.
-type costs struct{ match, miss, swapping, compile, change, heap float64 }
+type costs struct{ match, miss, swapping, change, heap float64 }
 
 // maxGrowth is what ten times the routes may multiply compile time and heap by.
 const maxGrowth = 12
@@ -124,41 +125,49 @@ func reportGrowth(w io.Writer, m meter, shapes []shape, sizes []int) (missed int
 	const row = "| %-18s | %6v | %8s | %8s | %8s | %8s | %-22s | %-22s |\n"
 	fmt.Fprintf(w, row, "Shape", "Routes", "Match", "No match", "Swapping", "Change", "Compile", "Heap")
 	fmt.Fprintf(w, row, "---", "---:", "---:", "---:", "---:", "---:", "---", "---")
-	grown := func(text string, now, before float64) string {
-		switch {
-		case before == 0:
-			return text
-		case now/before > maxGrowth:
+	grown := func(text string, factor float64) string {
+		if factor > maxGrowth {
 			missed++
-			return fmt.Sprintf("%s (%.1f× MISSED)", text, now/before)
+			return fmt.Sprintf("%s (%.1f× MISSED)", text, factor)
 		}
-		return fmt.Sprintf("%s (%.1f×)", text, now/before)
+		return fmt.Sprintf("%s (%.1f×)", text, factor)
 	}
 	for _, s := range shapes {
+		sizes := slices.DeleteFunc(slices.Clone(sizes), func(routes int) bool { return s.most > 0 && routes > s.most })
+		compiles := s.compileTimes(m, sizes)
 		var before costs
-		for _, routes := range sizes {
-			if s.most > 0 && routes > s.most {
-				break
-			}
+		for i, routes := range sizes {
 			c, err := s.measure(m, routes)
 			if err != nil {
 				return missed, fmt.Errorf("%s, %d routes: %w", s.name, routes, err)
 			}
-			fmt.Fprintf(w, row, s.name, routes, nanoseconds(c.match), nanoseconds(c.miss), nanoseconds(c.swapping), nanoseconds(c.change),
-				grown(nanoseconds(c.compile), c.compile, before.compile), grown(byteCount(c.heap), c.heap, before.heap))
+			compile, heap := nanoseconds(compiles[i].median()), byteCount(c.heap)
+			if i > 0 {
+				compile, heap = grown(compile, compiles[i].over(compiles[i-1]).median()), grown(heap, c.heap/before.heap)
+			}
+			fmt.Fprintf(w, row, s.name, routes, nanoseconds(c.match), nanoseconds(c.miss), nanoseconds(c.swapping), nanoseconds(c.change), compile, heap)
 			before = c
 		}
 	}
 	return missed, nil
 }
 
-func (s shape) measure(m meter, routes int) (c costs, err error) {
-	if routes > 10_000 {
-		m.rounds = min(m.rounds, 3) // each takes seconds
+// compileTimes lets the sizes take turns, as contenders do. It builds their objects
+// anew each time, or the collector would charge one size for another's.
+func (s shape) compileTimes(m meter, sizes []int) []samples {
+	times, once := make([]samples, len(sizes)), meter{rounds: 1, sample: 4 * m.sample}
+	for range m.rounds {
+		for i, routes := range sizes {
+			_, objects := s.build(routes)
+			times[i] = append(times[i], once.measure(contender{run: repeat(func() { route.Compile(objects) })})[""]...)
+		}
 	}
-	w, objects := s.build(routes)
-	c.compile = m.measure(contender{run: repeat(func() { route.Compile(objects) })})[""].median()
+	return times
+}
 
+func (s shape) measure(m meter, routes int) (c costs, err error) {
+	m.rounds = min(m.rounds, 3) // the collection before each takes long, and no target hangs on these times
+	w, objects := s.build(routes)
 	var table *route.Table
 	table, c.heap = heapKept(func() *route.Table { return route.Compile(objects) })
 	hits := newQuiz(w.requests(fullSize.requests))
