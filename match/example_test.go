@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"slices"
+	"time"
 
 	"github.com/routekit/routekit/match"
 )
@@ -119,4 +121,18 @@ func ExampleOptions_NormalizePath() {
 	// Output:
 	// /admin/a%2Fb
 	// path "/public/..%2Fadmin" has a ".." that a backend might resolve
+}
+
+func ExampleOrigin_Compare() {
+	may, june := time.Date(2026, 5, 1, 0, 0, 0, 0, time.UTC), time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
+	origins := []match.Origin{{Name: "shop/a"}, {Created: june, Name: "shop/c"}, {Created: june, Name: "shop/b"}, {Created: may, Name: "shop/d"}}
+	slices.SortFunc(origins, match.Origin.Compare)
+	for _, o := range origins {
+		fmt.Println(o.Name)
+	}
+	// Output:
+	// shop/d
+	// shop/b
+	// shop/c
+	// shop/a
 }

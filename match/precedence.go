@@ -13,6 +13,13 @@ type Origin struct {
 	Name    string    // "namespace/name"
 }
 
+// Compare orders origins as ties are broken: the oldest first, and then by name.
+func (o Origin) Compare(p Origin) int {
+	var v verdict
+	v.byOrigin(&o, &p)
+	return v.order
+}
+
 // A Criterion names a condition of a match, or a line of the order of precedence.
 type Criterion string
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
 )
 
@@ -55,6 +56,9 @@ func (p *placement) canDisplace(rival *placement) bool {
 func (p *placement) holds() bool { return p.displaced == nil && p.holdsHosts }
 
 func (j *job) release(p *placement) {
+	if !carriesRequests(p.route.Kind) {
+		return
+	}
 	own, rivals := p.slot.claims.sides(p.route.Kind)
 	own.remove(p)
 	j.unsettle(p, rivals)
@@ -77,24 +81,36 @@ func (j *job) unsettle(p *placement, rivals *hostClaims) {
 	}
 }
 
-func compareRoutes(a, b *Route) int {
-	if order := compareOrigins(&a.origin, &b.origin); order != 0 {
-		return order
-	}
-	return strings.Compare(b.Kind, a.Kind) // an HTTPRoute before its GRPCRoute namesake
+// An age ranks a route among its rivals.
+type age struct {
+	key    *api.Key
+	origin match.Origin
 }
 
-// sortByAge puts routes in the order that settles their claims in one pass.
-func (c *Compiler) sortByAge(keys []api.Key) {
-	routes := make([]*Route, len(keys))
-	for i, key := range keys {
-		routes[i] = &Route{Key: key}
-		if object := c.object(key); object != nil {
-			routes[i].origin = originOf(object)
+func (a age) compare(b age) int {
+	if order := a.origin.Compare(b.origin); order != 0 {
+		return order
+	}
+	return strings.Compare(b.key.Kind, a.key.Kind) // an HTTPRoute before its GRPCRoute namesake
+}
+
+func compareRoutes(a, b *Route) int {
+	return age{&a.Key, a.origin}.compare(age{&b.Key, b.origin})
+}
+
+// sortedByAge returns routes in the order that settles their claims in one pass.
+func (c *Compiler) sortedByAge(keys []api.Key) []api.Key {
+	ages := make([]age, len(keys))
+	for i := range keys {
+		ages[i].key = &keys[i]
+		if object := c.object(keys[i]); object != nil {
+			ages[i].origin = originOf(object)
 		}
 	}
-	slices.SortFunc(routes, compareRoutes)
-	for i, r := range routes {
-		keys[i] = r.Key
+	slices.SortFunc(ages, age.compare)
+	sorted := make([]api.Key, len(keys))
+	for i, a := range ages {
+		sorted[i] = *a.key
 	}
+	return sorted
 }

@@ -2,7 +2,6 @@ package route
 
 import (
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -11,7 +10,7 @@ import (
 // route of the other kind finds its rivals without a look at the rest. Most
 // listeners have one kind, so each index is nil until such a route asks for it.
 type hostClaims struct {
-	all   map[*placement]struct{}
+	all   []*placement         // each at its position
 	at    map[string]claimants // by effective hostname
 	under map[string]claimants // by each wider hostname
 }
@@ -48,15 +47,14 @@ func (l byAge) without(p *placement) byAge {
 }
 
 func (c *hostClaims) add(p *placement) {
-	if c.all == nil {
-		c.all = map[*placement]struct{}{}
-	}
-	c.all[p] = struct{}{}
+	p.position, c.all = len(c.all), append(c.all, p)
 	c.edit(p, byAge.with)
 }
 
 func (c *hostClaims) remove(p *placement) {
-	delete(c.all, p)
+	last := len(c.all) - 1
+	c.all[p.position], c.all[last].position = c.all[last], p.position
+	c.all = slices.Delete(c.all, last, last+1)
 	c.edit(p, byAge.without)
 }
 
@@ -113,7 +111,7 @@ func (c *hostClaims) meeting(hosts []hostPair) iter.Seq[claimants] {
 func (c *hostClaims) filled(index *map[string]claimants) map[string]claimants {
 	if *index == nil {
 		*index = map[string]claimants{}
-		for _, p := range slices.SortedFunc(maps.Keys(c.all), olderFirst) {
+		for _, p := range slices.SortedFunc(slices.Values(c.all), olderFirst) {
 			c.edit(p, byAge.with)
 		}
 	}

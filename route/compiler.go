@@ -2,7 +2,6 @@ package route
 
 import (
 	"cmp"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -33,7 +32,7 @@ type Compiler struct {
 	objects map[api.Key]api.Object
 	lists   map[fact]keySet
 	graph   *graph
-	due     [stageCount]keySet
+	due     [stageCount]queue
 
 	// What the stages have worked out so far.
 	subroutes   subroutes
@@ -146,6 +145,19 @@ type task struct {
 	key   api.Key
 }
 
+// A queue holds keys once each, in the order in which they came. That is often the
+// order of their objects in memory and by name, which a large compile gains from.
+type queue struct {
+	keys []api.Key
+	seen keySet
+}
+
+func (q *queue) add(key api.Key) {
+	if q.seen.add(key); len(q.seen) > len(q.keys) {
+		q.keys = append(q.keys, key)
+	}
+}
+
 func (c *Compiler) schedule(s stage, key api.Key) {
 	c.due[s].add(key)
 }
@@ -154,11 +166,11 @@ func (c *Compiler) schedule(s stage, key api.Key) {
 func (c *Compiler) runTasks() (worked bool) {
 	j := &job{Compiler: c}
 	for s := range stageCount {
-		for len(c.due[s]) > 0 {
-			keys := slices.Collect(maps.Keys(c.due[s]))
-			c.due[s] = nil
+		for len(c.due[s].keys) > 0 {
+			keys := c.due[s].keys
+			c.due[s] = queue{}
 			if s == routeStage {
-				c.sortByAge(keys)
+				keys = c.sortedByAge(keys)
 			}
 			for _, key := range keys {
 				j.begin(task{s, key})

@@ -50,7 +50,7 @@ func (t *Table) DNS(options DNSOptions) (*DNS, error) {
 		return nil, err
 	}
 	routes := slices.DeleteFunc(t.Routes(), func(r *Route) bool { return !selectsRoute(r.Object.Meta()) })
-	slices.SortStableFunc(routes, func(a, b *Route) int { return compareOrigins(&a.origin, &b.origin) })
+	slices.SortStableFunc(routes, func(a, b *Route) int { return a.origin.Compare(b.origin) })
 	for _, r := range routes {
 		spec, _ := specOf(r.Object)
 		for i, p := range r.Parents() {

@@ -58,10 +58,5 @@ func originOf(object api.Object) match.Origin {
 // compareAge orders objects as every conflict is settled: the oldest first, and
 // then by namespace and name.
 func compareAge(a, b api.Object) int {
-	return compareOrigins(new(originOf(a)), new(originOf(b)))
-}
-
-func compareOrigins(a, b *match.Origin) int {
-	order, _ := match.Entry[*Rule]{Origin: a}.Compare(match.Entry[*Rule]{Origin: b})
-	return order
+	return originOf(a).Compare(originOf(b))
 }

@@ -22,6 +22,8 @@ type placement struct {
 	holdsHosts bool
 	// displaced is set when an older route of another kind holds one of the hosts.
 	displaced *fault
+	// position is its place among the listener's claims.
+	position int
 }
 
 func (r *routeState) placementOn(s *slot) *placement {

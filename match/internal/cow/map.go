@@ -221,13 +221,21 @@ func (m *Map[T]) double(now Epoch) {
 	for i := range m.large.pages {
 		m.large.pages[i] = page[T]{make([]bucket[T], 1<<(n/2)), now}
 	}
-	for key, value := range old.All() {
-		h, t := hash(key)
-		b := m.own(now, h)
-		if b.items == nil {
-			b.items = make([]item[T], 0, grown(maxLoad/2))
+	hashes := make([]uint64, 0, maxTags)
+	for from := range old.buckets() {
+		// In a loop of their own, the keys' cache misses overlap.
+		hashes = hashes[:0]
+		for i := range from.items {
+			h, _ := hash(from.items[i].key)
+			hashes = append(hashes, h)
 		}
-		*b.add(h, key, t) = *value
+		for i, h := range hashes {
+			it, b := &from.items[i], m.own(now, h)
+			if b.items == nil {
+				b.items = make([]item[T], 0, grown(maxLoad/2))
+			}
+			*b.add(h, it.key, it.tail) = it.value
+		}
 	}
 }
 
