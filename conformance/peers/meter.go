@@ -106,9 +106,13 @@ func heapKept[T any](build func() T) (T, float64) {
 	return result, kept
 }
 
-func liveHeap() float64 {
+func collectGarbage() {
 	runtime.GC()
 	runtime.GC() // the second one empties the pools
+}
+
+func liveHeap() float64 {
+	collectGarbage()
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)

@@ -45,6 +45,7 @@ func (f *field) release() {
 
 // run returns the samples by contender, and routekit's allocations an operation.
 func (r race) run(m meter) (results map[string]samples, allocs float64, err error) {
+	collectGarbage() // or the last race's garbage decides where this one's requests lie
 	var f field
 	defer f.release()
 	if err := r.enter(&f); err != nil {
