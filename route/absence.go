@@ -38,7 +38,7 @@ func (j *job) noteAbsences(state *routeState, spec routeSpec) {
 			}
 			absent := &absence{route: route, hosts: intersect(spec.hostnames, ""), refused: refused}
 			if refused != nil {
-				absent.matches = state.matches
+				absent.matches = state.matches.keep()
 			}
 			l.slot.absences.Set(route.Key, absent)
 			state.absentFrom = append(state.absentFrom, l.slot)

@@ -41,6 +41,7 @@ func (j *job) compileRoute() {
 	route.assumed = j.notes.assumed
 	j.draft.routes.Set(j.key, route)
 	if j.graph != nil {
+		state.matches.keep()
 		j.routes[j.key] = state
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/cow"
 )
 
 // defaultController signs statuses when the caller gives no name.
@@ -19,7 +20,6 @@ const defaultController = "github.com/routekit/routekit"
 func Compile(objects []api.Object, opts ...Option) *Table {
 	c := NewCompiler(opts...)
 	c.graph = nil // nothing will change, so no read needs recording
-	c.objects = make(map[api.Key]api.Object, len(objects))
 	c.Put(objects...)
 	c.runTasks()
 	return c.draft.snapshot()
@@ -29,7 +29,7 @@ func Compile(objects []api.Object, opts ...Option) *Table {
 // touches. It is for one goroutine at a time; its tables are for any number.
 type Compiler struct {
 	options options
-	objects map[api.Key]api.Object
+	objects cow.Map[api.Key, api.Object]
 	lists   map[fact]keySet
 	graph   *graph
 	due     [stageCount]queue
@@ -53,7 +53,6 @@ type Compiler struct {
 func NewCompiler(opts ...Option) *Compiler {
 	c := &Compiler{
 		options:     newOptions(opts),
-		objects:     map[api.Key]api.Object{},
 		lists:       map[fact]keySet{},
 		graph:       newGraph(),
 		keyPairs:    map[api.Key]*keyPair{},
@@ -147,27 +146,18 @@ type task struct {
 
 // A queue holds keys once each, in the order in which they came. That is often the
 // order of their objects in memory and by name, which a large compile gains from.
-type queue struct {
-	keys []api.Key
-	seen keySet
-}
-
-func (q *queue) add(key api.Key) {
-	if q.seen.add(key); len(q.seen) > len(q.keys) {
-		q.keys = append(q.keys, key)
-	}
-}
+type queue = cow.Map[api.Key, struct{}]
 
 func (c *Compiler) schedule(s stage, key api.Key) {
-	c.due[s].add(key)
+	c.due[s].Set(key, struct{}{})
 }
 
 // runTasks brings the draft up to date, and reports whether there was work.
 func (c *Compiler) runTasks() (worked bool) {
 	j := &job{Compiler: c}
 	for s := range stageCount {
-		for len(c.due[s].keys) > 0 {
-			keys := c.due[s].keys
+		for c.due[s].Len() > 0 {
+			keys := slices.AppendSeq(make([]api.Key, 0, c.due[s].Len()), c.due[s].Keys())
 			c.due[s] = queue{}
 			if s == routeStage {
 				keys = c.sortedByAge(keys)

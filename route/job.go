@@ -17,6 +17,7 @@ type job struct {
 	rule  int // the rule that notes are about, or noRule
 
 	governed []api.Key // the route's backends that have a policy
+	scratch  matches   // room that one task hands to the next
 }
 
 const noRule = -1
@@ -33,7 +34,7 @@ type assumption struct {
 }
 
 func (j *job) begin(t task) {
-	*j = job{Compiler: j.Compiler, task: t, rule: noRule}
+	*j = job{Compiler: j.Compiler, task: t, rule: noRule, scratch: j.scratch}
 	if j.graph != nil {
 		j.graph.forget(t)
 	}

@@ -3,6 +3,7 @@ package route
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/routekit/routekit/match"
@@ -13,6 +14,15 @@ import (
 type matches struct {
 	requests []match.Entry[*Rule]
 	conns    []match.ConnEntry[*Rule]
+	borrowed bool // the next route's will overwrite them
+}
+
+// keep moves m to memory of its own, if it is not there yet, and returns it.
+func (m *matches) keep() matches {
+	if m.borrowed {
+		*m = matches{requests: slices.Clone(m.requests), conns: slices.Clone(m.conns)}
+	}
+	return *m
 }
 
 func (m *matches) addTo(s *slot, hosts []hostPair) {
@@ -58,9 +68,6 @@ func (b *ruleBuilder) addMatch(all *matches, spec *ruleSpec, i int) (err error) 
 		e.Pattern, err = b.options.match.CompileGRPC(&spec.grpc[i])
 	default:
 		return b.addAddresses(all, &spec.addresses[i], i)
-	}
-	if all.requests == nil {
-		all.requests = make([]match.Entry[*Rule], 0, len(rule.Route.Rules)) // most rules have one match
 	}
 	all.requests = append(all.requests, e)
 	return err

@@ -22,7 +22,7 @@ func (j *job) permit(from, to api.Key) *fault {
 		return t.Group == to.Group && t.Kind == to.Kind && (t.Name == "" || t.Name == to.Name)
 	}
 	for key := range j.lists[grants] {
-		spec := &j.objects[key].(*api.ReferenceGrant).Spec
+		spec := &j.objects.Get(key).(*api.ReferenceGrant).Spec
 		if slices.Contains(spec.From, source) && slices.ContainsFunc(spec.To, names) {
 			return nil
 		}

@@ -58,7 +58,9 @@ func (r *Rule) Filters() []filter.Filter {
 
 // compileRules compiles each rule of a route, and returns the matches of those
 // that take traffic.
-func (j *job) compileRules(route *Route, spec routeSpec) (all matches) {
+func (j *job) compileRules(route *Route, spec routeSpec) matches {
+	all := &j.scratch
+	*all = matches{requests: all.requests[:0], conns: all.conns[:0], borrowed: true}
 	route.Rules = make([]Rule, spec.ruleCount)
 	route.hasValid = spec.ruleCount == 0
 	for i := range route.Rules {
@@ -67,7 +69,7 @@ func (j *job) compileRules(route *Route, spec routeSpec) (all matches) {
 		*rule = Rule{Route: route, Index: i, Name: ruleSpec.name, extras: &plainRule}
 
 		b := ruleBuilder{job: j, target: rule}
-		b.addMatches(&all, &ruleSpec)
+		b.addMatches(all, &ruleSpec)
 		b.build(&ruleSpec)
 
 		route.unresolved = route.unresolved.and(b.unresolved.inRule(i))
@@ -75,7 +77,7 @@ func (j *job) compileRules(route *Route, spec routeSpec) (all matches) {
 		route.hasValid = route.hasValid || b.invalid == nil
 	}
 	j.rule = noRule
-	return all
+	return *all
 }
 
 func (f *fault) inRule(i int) *fault {

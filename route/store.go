@@ -6,9 +6,9 @@ import "github.com/routekit/routekit/route/api"
 func (c *Compiler) store(key api.Key, object api.Object) {
 	old := c.object(key)
 	if object == nil {
-		delete(c.objects, key)
+		c.objects.Delete(key)
 	} else {
-		c.objects[key] = object
+		c.objects.Set(key, object)
 	}
 	c.replace(key, old, c.object(key))
 	c.touchSubroutes(key)
@@ -19,7 +19,7 @@ func (c *Compiler) object(key api.Key) api.Object {
 	if generated, ok := c.subroutes.generated[key]; ok {
 		return generated
 	}
-	return c.objects[key]
+	return c.objects.Get(key)
 }
 
 // replace schedules the work that follows when one object takes the place of
@@ -81,7 +81,7 @@ func (c *Compiler) fileAssumable(parent api.Key, update func(list fact)) {
 		return
 	}
 	update(fact{parent, routesOn})
-	if c.objects[parent] == nil {
+	if c.objects.Get(parent) == nil {
 		c.schedule(gatewayStage, parent)
 	}
 }

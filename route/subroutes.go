@@ -1,7 +1,6 @@
 package route
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 
@@ -31,7 +30,7 @@ func (c *Compiler) touchSubroutes(key api.Key) {
 
 func (j *job) expandSubroutes() {
 	old := j.subroutes
-	objects := slices.Collect(maps.Values(j.objects))
+	objects := slices.Collect(j.objects.Values())
 	settings, problems := subroute.ReadSettings(objects, yaml.Unmarshal)
 	next := subroutes{
 		plans:     subroute.Expand(objects, settings, subroute.Options{AssumeRevisions: j.options.assume}),

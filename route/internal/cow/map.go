@@ -3,146 +3,139 @@ package cow
 import (
 	"hash/maphash"
 	"iter"
-	"slices"
-)
-
-const (
-	bitsPerLevel = 4
-	fanOut       = 1 << bitsPerLevel
-	maxLeaf      = 8
-	hashBits     = 64
 )
 
 var seed = maphash.MakeSeed()
 
-// A Map is a hash trie. The zero value is empty and ready to use.
+// A Map is a hash table. The zero value is empty and ready to use.
 // Copy it only through Snapshot.
+//
+// Its entries lie in the order in which they came, and slots without pointers
+// say where. Unlike a Go map, it thus leads the garbage collector through memory
+// in order, and growing moves no entry.
 type Map[K comparable, V any] struct {
-	root *node[K, V]
-	// epoch counts snapshots. A node from an earlier epoch is shared with
-	// one of them, and is copied before it is written.
-	epoch uint64
-}
-
-// A node is a leaf of entries until it outgrows maxLeaf, and then a branch.
-type node[K comparable, V any] struct {
-	epoch    uint64
-	children *[fanOut]*node[K, V]
-	entries  []entry[K, V]
+	entries vector[entry[K, V]]
+	slots   vector[slot] // probed linearly, and at most half full
+	len     uint32
+	size    uint32 // of slots: 0 or a power of two
+	epoch   uint64 // counts snapshots
 }
 
 type entry[K comparable, V any] struct {
-	hash  uint64
 	key   K
 	value V
+}
+
+type slot struct {
+	hash   uint32
+	number uint32 // of the entry, counted from 1, or 0 in a free slot
 }
 
 // Snapshot returns a copy that later writes to m leave alone. The copy is for
 // reading only, and any number of goroutines may read it.
 func (m *Map[K, V]) Snapshot() Map[K, V] {
 	m.epoch++
-	return Map[K, V]{root: m.root}
+	return *m
 }
+
+// Len returns the number of keys.
+func (m *Map[K, V]) Len() int { return int(m.len) }
 
 // Get returns the value for key, or the zero value.
 func (m *Map[K, V]) Get(key K) (value V) {
-	hash := maphash.Comparable(seed, key)
-	n := m.root
-	for shift := 0; n != nil && n.children != nil; shift += bitsPerLevel {
-		n = n.children[hash>>shift%fanOut]
+	if m.len == 0 {
+		return value
 	}
-	if n != nil {
-		if i := n.index(hash, key); i >= 0 {
-			return n.entries[i].value
-		}
+	if _, s := m.find(key); s.number != 0 {
+		return m.entries.get(s.number - 1).value
 	}
 	return value
 }
 
 // Set sets the value for key.
 func (m *Map[K, V]) Set(key K, value V) {
-	m.put(entry[K, V]{maphash.Comparable(seed, key), key, value})
+	if m.len == m.size/2 {
+		m.double()
+	}
+	i, s := m.find(key)
+	if s.number == 0 {
+		m.len++
+		s.number = m.len
+		*m.slots.edit(m.epoch, i) = s
+	}
+	*m.entries.edit(m.epoch, s.number-1) = entry[K, V]{key, value}
 }
 
-func (m *Map[K, V]) put(e entry[K, V]) {
-	leaf, shift := m.ownLeaf(e.hash)
-	if i := leaf.index(e.hash, e.key); i >= 0 {
-		leaf.entries[i] = e
+// Delete removes key. The last entry takes its place in the order.
+func (m *Map[K, V]) Delete(key K) {
+	if m.len == 0 {
 		return
 	}
-	leaf.entries = append(leaf.entries, e)
-	if len(leaf.entries) > maxLeaf && shift < hashBits {
-		entries := leaf.entries
-		leaf.entries, leaf.children = nil, new([fanOut]*node[K, V])
-		for _, e := range entries {
-			m.put(e)
+	i, s := m.find(key)
+	if s.number == 0 {
+		return
+	}
+	m.free(i)
+	if last := *m.entries.get(m.len - 1); s.number != m.len {
+		i, _ = m.find(last.key)
+		m.slots.edit(m.epoch, i).number = s.number
+		*m.entries.edit(m.epoch, s.number-1) = last
+	}
+	m.len--
+	*m.entries.edit(m.epoch, m.len) = entry[K, V]{}
+}
+
+// Keys returns the keys in the order in which they were added.
+func (m *Map[K, V]) Keys() iter.Seq[K] {
+	return func(yield func(K) bool) {
+		for i := uint32(0); i < m.len && yield(m.entries.get(i).key); i++ {
 		}
 	}
 }
 
-// Delete removes key.
-func (m *Map[K, V]) Delete(key K) {
-	hash := maphash.Comparable(seed, key)
-	leaf, _ := m.ownLeaf(hash)
-	if i := leaf.index(hash, key); i >= 0 {
-		leaf.entries = slices.Delete(leaf.entries, i, i+1)
-	}
-}
-
-// Values returns the values in no particular order.
+// Values returns the values in the order of Keys.
 func (m *Map[K, V]) Values() iter.Seq[V] {
-	return func(yield func(V) bool) { m.root.walk(yield) }
-}
-
-// ownLeaf makes the path to hash writable, and returns its leaf and the
-// number of hash bits that lead there.
-func (m *Map[K, V]) ownLeaf(hash uint64) (leaf *node[K, V], shift int) {
-	for link := &m.root; ; shift += bitsPerLevel {
-		n := (*link).ownedBy(m.epoch)
-		*link = n
-		if n.children == nil {
-			return n, shift
-		}
-		link = &n.children[hash>>shift%fanOut]
-	}
-}
-
-func (n *node[K, V]) ownedBy(epoch uint64) *node[K, V] {
-	switch {
-	case n == nil:
-		return &node[K, V]{epoch: epoch}
-	case n.epoch == epoch:
-		return n
-	case n.children != nil:
-		return &node[K, V]{epoch: epoch, children: new(*n.children)}
-	}
-	return &node[K, V]{epoch: epoch, entries: slices.Clone(n.entries)}
-}
-
-func (n *node[K, V]) index(hash uint64, key K) int {
-	for i := range n.entries {
-		if e := &n.entries[i]; e.hash == hash && e.key == key {
-			return i
+	return func(yield func(V) bool) {
+		for i := uint32(0); i < m.len && yield(m.entries.get(i).value); i++ {
 		}
 	}
-	return -1
 }
 
-func (n *node[K, V]) walk(yield func(V) bool) bool {
-	if n == nil {
-		return true
+// find returns the slot of key, or else a free one and the key's hash.
+func (m *Map[K, V]) find(key K) (i uint32, s slot) {
+	hash := uint32(maphash.Comparable(seed, key))
+	for i = m.wrap(hash); ; i = m.wrap(i + 1) {
+		s = *m.slots.get(i)
+		if s.number == 0 || s.hash == hash && m.entries.get(s.number-1).key == key {
+			return i, slot{hash, s.number}
+		}
 	}
-	if n.children != nil {
-		for _, child := range n.children {
-			if !child.walk(yield) {
-				return false
+}
+
+func (m *Map[K, V]) wrap(i uint32) uint32 { return i & (m.size - 1) }
+
+// free empties a slot, and moves up those that a search reaches only through it.
+func (m *Map[K, V]) free(gap uint32) {
+	for i := m.wrap(gap + 1); m.slots.get(i).number != 0; i = m.wrap(i + 1) {
+		if s := *m.slots.get(i); m.wrap(i-s.hash) >= m.wrap(i-gap) {
+			*m.slots.edit(m.epoch, gap), gap = s, i
+		}
+	}
+	*m.slots.edit(m.epoch, gap) = slot{}
+}
+
+func (m *Map[K, V]) double() {
+	old, oldSize := m.slots, m.size
+	m.size = max(2*m.size, 4)
+	slots := make([]slot, m.size)
+	for i := range oldSize {
+		if s := *old.get(i); s.number != 0 {
+			free := m.wrap(s.hash)
+			for slots[free].number != 0 {
+				free = m.wrap(free + 1)
 			}
+			slots[free] = s
 		}
 	}
-	for i := range n.entries {
-		if !yield(n.entries[i].value) {
-			return false
-		}
-	}
-	return true
+	m.slots = vectorOf(m.epoch, slots)
 }
