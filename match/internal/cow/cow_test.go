@@ -12,8 +12,13 @@ import (
 )
 
 func TestMapAgreesWithGoMap(t *testing.T) {
-	const keys = 3000
-	key := func(i int) string { return strings.Repeat("k", i%70) + strconv.Itoa(i) }
+	for _, keys := range []int{1, 3, maxTags, maxTags + 1, 4 * maxLoad, 3000} {
+		t.Run(strconv.Itoa(keys), func(t *testing.T) { compareWithGoMap(t, keys) })
+	}
+}
+
+func compareWithGoMap(t *testing.T, keys int) {
+	key := func(i int) string { return strings.TrimPrefix(strings.Repeat("k", i%70)+strconv.Itoa(i), "0") }
 	random := rand.New(rand.NewPCG(1, 2))
 	var m Map[int]
 	twin := map[string]int{}
@@ -44,6 +49,38 @@ func TestMapAgreesWithGoMap(t *testing.T) {
 			if got := m.Get(key(k)); (got != nil) != ok || ok && (*got != want || m.Longest() < len(key(k))) {
 				t.Fatalf("snapshot %d is wrong about %q", i, key(k))
 			}
+		}
+	}
+}
+
+// Keys that share a home spill over, round the end too. Once they are gone, the
+// buckets must forget that they passed.
+func TestFullBucketPassesKeysOn(t *testing.T) {
+	var keys []string
+	for i := 0; len(keys) < 2*bucketLen+3; i++ {
+		key := strconv.Itoa(i)
+		if h, _ := hash(key); (&book[int]{mask: 3}).home(h) == 3 {
+			keys = append(keys, key)
+		}
+	}
+	var m Map[int]
+	for i, key := range keys {
+		*m.Edit(0, key) = i
+	}
+	if m.large.mask != 3 || m.large.buckets.at(0).passed == 0 {
+		t.Fatal("no key passed two buckets")
+	}
+	for gone, key := range keys[:len(keys)-1] {
+		m.Delete(Epoch(gone), key)
+		for i, key := range keys {
+			if got := m.Get(key); (got != nil) != (i > gone) || got != nil && *got != i {
+				t.Fatalf("after %d deletions the map is wrong about key %d", gone+1, i)
+			}
+		}
+	}
+	for i := range uint32(4) {
+		if passed := m.large.buckets.at(i).passed; passed > 1 {
+			t.Errorf("one key is left, and %d have passed bucket %d", passed, i)
 		}
 	}
 }

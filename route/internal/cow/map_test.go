@@ -9,7 +9,12 @@ import (
 )
 
 func TestSnapshotsEqualClonedMaps(t *testing.T) {
-	const keys = 2000
+	for _, keys := range []int{1, 3, leafLen + 1, 2 * leafLen * branchLen} {
+		t.Run(fmt.Sprint(keys), func(t *testing.T) { compareWithClonedMaps(t, keys) })
+	}
+}
+
+func compareWithClonedMaps(t *testing.T, keys int) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	var m Map[int, int]
 	twin := map[int]int{}
@@ -33,10 +38,26 @@ func TestSnapshotsEqualClonedMaps(t *testing.T) {
 				t.Fatalf("snapshot %d: Get(%d) = %d, want %d", i, key, got, want)
 			}
 		}
+		if got, want := slices.Sorted(snapshot.Keys()), slices.Sorted(maps.Keys(twins[i])); !slices.Equal(got, want) || snapshot.Len() != len(want) {
+			t.Fatalf("snapshot %d: Len = %d, Keys = %v, want %v", i, snapshot.Len(), got, want)
+		}
 		if got, want := slices.Sorted(snapshot.Values()), slices.Sorted(maps.Values(twins[i])); !slices.Equal(got, want) {
 			t.Fatalf("snapshot %d: Values = %v, want %v", i, got, want)
 		}
 	}
+}
+
+func ExampleMap_Keys() {
+	var m Map[string, int]
+	for i, key := range []string{"d", "a", "c", "a", "b"} {
+		m.Set(key, i)
+	}
+	fmt.Println(slices.Collect(m.Keys()))
+	m.Delete("d")
+	fmt.Println(slices.Collect(m.Keys()))
+	// Output:
+	// [d a c b]
+	// [b a c]
 }
 
 func ExampleMap_Snapshot() {
