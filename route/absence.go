@@ -38,7 +38,8 @@ func (j *job) noteAbsences(state *routeState, spec routeSpec) {
 			}
 			absent := &absence{route: route, hosts: intersect(spec.hostnames, ""), refused: refused}
 			if refused != nil {
-				absent.matches = state.matches.keep()
+				state.matches.keep()
+				absent.matches = state.matches
 			}
 			l.slot.absences.Set(route.Key, absent)
 			state.absentFrom = append(state.absentFrom, l.slot)

@@ -146,19 +146,27 @@ type task struct {
 
 // A queue holds keys once each, in the order in which they came. That is often the
 // order of their objects in memory and by name, which a large compile gains from.
-type queue = cow.Map[api.Key, struct{}]
+type queue struct {
+	keys cow.Map[api.Key, struct{}]
+}
+
+// take empties q, and returns what it held.
+func (q *queue) take() []api.Key {
+	keys := slices.AppendSeq(make([]api.Key, 0, q.keys.Len()), q.keys.Keys())
+	*q = queue{}
+	return keys
+}
 
 func (c *Compiler) schedule(s stage, key api.Key) {
-	c.due[s].Set(key, struct{}{})
+	c.due[s].keys.Set(key, struct{}{})
 }
 
 // runTasks brings the draft up to date, and reports whether there was work.
 func (c *Compiler) runTasks() (worked bool) {
 	j := &job{Compiler: c}
 	for s := range stageCount {
-		for c.due[s].Len() > 0 {
-			keys := slices.AppendSeq(make([]api.Key, 0, c.due[s].Len()), c.due[s].Keys())
-			c.due[s] = queue{}
+		for c.due[s].keys.Len() > 0 {
+			keys := c.due[s].take()
 			if s == routeStage {
 				keys = c.sortedByAge(keys)
 			}

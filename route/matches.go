@@ -17,12 +17,11 @@ type matches struct {
 	borrowed bool // the next route's will overwrite them
 }
 
-// keep moves m to memory of its own, if it is not there yet, and returns it.
-func (m *matches) keep() matches {
+// keep moves m to memory of its own, if it is not there yet.
+func (m *matches) keep() {
 	if m.borrowed {
 		*m = matches{requests: slices.Clone(m.requests), conns: slices.Clone(m.conns)}
 	}
-	return *m
 }
 
 func (m *matches) addTo(s *slot, hosts []hostPair) {

@@ -57,7 +57,7 @@ func (r *Rule) Filters() []filter.Filter {
 }
 
 // compileRules compiles each rule of a route, and returns the matches of those
-// that take traffic.
+// that take traffic. Unless they are kept, they last until the next route.
 func (j *job) compileRules(route *Route, spec routeSpec) matches {
 	all := &j.scratch
 	*all = matches{requests: all.requests[:0], conns: all.conns[:0], borrowed: true}

@@ -18,24 +18,39 @@ type page[T any] struct {
 	epoch  Epoch
 }
 
+// makeArray returns an array of n zero values.
+func makeArray[T any](now Epoch, n uint32) array[T] {
+	a := array[T]{shift: shiftFor(n), epoch: now}
+	for i := uint32(0); i < n; i += 1 << a.shift {
+		a.addPage(now)
+	}
+	return a
+}
+
+func shiftFor(n uint32) uint { return uint(bits.Len32(n/2)) / 2 }
+
+func (a *array[T]) addPage(now Epoch) {
+	a.pages = append(a.pages, page[T]{make([]T, 1<<a.shift), now})
+}
+
 func (a *array[T]) place(i uint32) (page, value uint32) {
 	return i >> (a.shift % 32), i & (1<<(a.shift%32) - 1)
 }
 
-// at returns value i, for reading only. It must have been edited before.
+// at returns value i, for reading only.
 func (a *array[T]) at(i uint32) *T {
 	p, v := a.place(i)
 	return &a.pages[p].values[v]
 }
 
-// edit returns value i for writing. All before it must have been edited.
+// edit returns value i for writing. It may be the one after the last.
 func (a *array[T]) edit(now Epoch, i uint32) *T {
 	if a.epoch != now {
 		a.pages, a.epoch = slices.Clone(a.pages), now
 	}
 	n, v := a.place(i)
 	if int(n) == len(a.pages) {
-		a.pages = append(a.pages, page[T]{make([]T, 1<<a.shift), now})
+		a.addPage(now)
 	}
 	p := &a.pages[n]
 	if p.epoch != now {
@@ -44,12 +59,11 @@ func (a *array[T]) edit(now Epoch, i uint32) *T {
 	return &p.values[v]
 }
 
-// fit gives the pages a size that suits n values, and keeps the first keep values.
-func (a *array[T]) fit(now Epoch, n, keep uint32) {
-	old := *a
-	if shift := uint(bits.Len32(n)-1) / 2; shift != old.shift {
-		*a = array[T]{shift: shift, epoch: now}
-		for i := range keep {
+// fit moves the array's n values to larger pages, if it has outgrown its own.
+func (a *array[T]) fit(now Epoch, n uint32) {
+	if old := *a; shiftFor(n) > old.shift {
+		*a = makeArray[T](now, n)
+		for i := range n {
 			*a.edit(now, i) = *old.at(i)
 		}
 	}

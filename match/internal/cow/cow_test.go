@@ -59,7 +59,7 @@ func TestFullBucketPassesKeysOn(t *testing.T) {
 	var keys []string
 	for i := 0; len(keys) < 2*bucketLen+3; i++ {
 		key := strconv.Itoa(i)
-		if h, _ := hash(key); (&book[int]{mask: 3}).home(h) == 3 {
+		if h, _ := hash(key); (&table[int]{mask: 3}).home(h) == 3 {
 			keys = append(keys, key)
 		}
 	}

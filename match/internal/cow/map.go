@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// A Map is a hash table with string keys. A small one is a single row of items,
-// and a large one is a book.
+// A Map holds values by string keys. A small one is a single row of items,
+// and a large one is a table.
 type Map[T any] struct {
 	lengths uint64 // bit n%64 is set if a key may have length n
 	longest int32  // no key is longer
 	len     uint32
-	large   *book[T]
+	large   *table[T]
 	small   row[T] // if large is nil
 }
 
@@ -60,17 +60,17 @@ func (m *Map[T]) Get(key string) *T {
 		return nil
 	}
 	h, t := hash(key)
-	if b := m.large; b != nil {
+	if x := m.large; x != nil {
 		// Most keys are the first candidate at home, and that saves a call.
-		in := b.buckets.at(b.home(h))
-		if marks := in.tags.candidates(h); marks != 0 {
-			if it := b.items.at(in.positions[lowest(marks)]); it.is(key, t) {
+		b := x.buckets.at(x.home(h))
+		if marks := b.tags.candidates(h); marks != 0 {
+			if it := x.items.at(b.positions[lowest(marks)]); it.is(key, t) {
 				return &it.value
 			}
-		} else if in.passed == 0 {
+		} else if b.passed == 0 {
 			return nil
 		}
-		if it, _ := b.find(h, key, t); it != nil {
+		if it, _ := x.find(h, key, t); it != nil {
 			return &it.value
 		}
 		return nil
@@ -138,7 +138,7 @@ func grown(n int) int {
 	return maxTags
 }
 
-// own makes the row, or the book's own fields, safe to write.
+// own makes the row, or the table's own fields, safe to write.
 func (m *Map[T]) own(now Epoch) {
 	switch {
 	case m.large != nil && m.large.epoch != now:
@@ -149,14 +149,13 @@ func (m *Map[T]) own(now Epoch) {
 	}
 }
 
-// enlarge moves a full row into a book.
+// enlarge moves a full row into a table.
 func (m *Map[T]) enlarge(now Epoch) {
-	m.large = &book[T]{epoch: now}
-	m.large.items.fit(now, m.len, 0)
+	m.large = &table[T]{items: makeArray[item[T]](now, m.len), epoch: now}
 	for i, it := range m.small.items {
 		*m.large.items.edit(now, uint32(i)) = it
 	}
-	m.large.refile(now, m.len, 4)
+	m.large.rehash(now, m.len, 4)
 	m.small = row[T]{}
 }
 

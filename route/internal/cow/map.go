@@ -10,9 +10,9 @@ var seed = maphash.MakeSeed()
 // A Map is a hash table. The zero value is empty and ready to use.
 // Copy it only through Snapshot.
 //
-// Its entries lie in the order in which they came, and slots without pointers
-// say where. Unlike a Go map, it thus leads the garbage collector through memory
-// in order, and growing moves no entry.
+// Its entries lie in the order in which they came, deletions aside, and slots
+// without pointers say where. Unlike a Go map, it thus leads the garbage collector
+// through memory in order, and growing moves no entry.
 type Map[K comparable, V any] struct {
 	entries vector[entry[K, V]]
 	slots   vector[slot] // probed linearly, and at most half full
@@ -43,9 +43,6 @@ func (m *Map[K, V]) Len() int { return int(m.len) }
 
 // Get returns the value for key, or the zero value.
 func (m *Map[K, V]) Get(key K) (value V) {
-	if m.len == 0 {
-		return value
-	}
 	if _, s := m.find(key); s.number != 0 {
 		return m.entries.get(s.number - 1).value
 	}
@@ -54,11 +51,12 @@ func (m *Map[K, V]) Get(key K) (value V) {
 
 // Set sets the value for key.
 func (m *Map[K, V]) Set(key K, value V) {
-	if m.len == m.size/2 {
-		m.double()
-	}
 	i, s := m.find(key)
 	if s.number == 0 {
+		if m.len == m.size/2 {
+			m.double()
+			i, s = m.find(key)
+		}
 		m.len++
 		s.number = m.len
 		*m.slots.edit(m.epoch, i) = s
@@ -68,9 +66,6 @@ func (m *Map[K, V]) Set(key K, value V) {
 
 // Delete removes key. The last entry takes its place in the order.
 func (m *Map[K, V]) Delete(key K) {
-	if m.len == 0 {
-		return
-	}
 	i, s := m.find(key)
 	if s.number == 0 {
 		return
@@ -85,10 +80,13 @@ func (m *Map[K, V]) Delete(key K) {
 	*m.entries.edit(m.epoch, m.len) = entry[K, V]{}
 }
 
-// Keys returns the keys in the order in which they were added.
+// Keys returns the keys in the order in which they were added, unless one was deleted.
 func (m *Map[K, V]) Keys() iter.Seq[K] {
 	return func(yield func(K) bool) {
-		for i := uint32(0); i < m.len && yield(m.entries.get(i).key); i++ {
+		for i := range m.len {
+			if !yield(m.entries.get(i).key) {
+				return
+			}
 		}
 	}
 }
@@ -96,13 +94,19 @@ func (m *Map[K, V]) Keys() iter.Seq[K] {
 // Values returns the values in the order of Keys.
 func (m *Map[K, V]) Values() iter.Seq[V] {
 	return func(yield func(V) bool) {
-		for i := uint32(0); i < m.len && yield(m.entries.get(i).value); i++ {
+		for i := range m.len {
+			if !yield(m.entries.get(i).value) {
+				return
+			}
 		}
 	}
 }
 
 // find returns the slot of key, or else a free one and the key's hash.
 func (m *Map[K, V]) find(key K) (i uint32, s slot) {
+	if m.size == 0 {
+		return 0, slot{}
+	}
 	hash := uint32(maphash.Comparable(seed, key))
 	for i = m.wrap(hash); ; i = m.wrap(i + 1) {
 		s = *m.slots.get(i)
@@ -117,8 +121,10 @@ func (m *Map[K, V]) wrap(i uint32) uint32 { return i & (m.size - 1) }
 // free empties a slot, and moves up those that a search reaches only through it.
 func (m *Map[K, V]) free(gap uint32) {
 	for i := m.wrap(gap + 1); m.slots.get(i).number != 0; i = m.wrap(i + 1) {
-		if s := *m.slots.get(i); m.wrap(i-s.hash) >= m.wrap(i-gap) {
-			*m.slots.edit(m.epoch, gap), gap = s, i
+		s := *m.slots.get(i)
+		if fromHome, fromGap := m.wrap(i-s.hash), m.wrap(i-gap); fromHome >= fromGap {
+			*m.slots.edit(m.epoch, gap) = s
+			gap = i
 		}
 	}
 	*m.slots.edit(m.epoch, gap) = slot{}

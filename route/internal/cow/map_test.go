@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
+	"weak"
 )
 
 func TestSnapshotsEqualClonedMaps(t *testing.T) {
@@ -45,6 +47,18 @@ func compareWithClonedMaps(t *testing.T, keys int) {
 			t.Fatalf("snapshot %d: Values = %v, want %v", i, got, want)
 		}
 	}
+}
+
+func TestDeleteReleasesTheValue(t *testing.T) {
+	var m Map[int, *string]
+	m.Set(1, new("kept"))
+	m.Set(2, new("deleted"))
+	deleted := weak.Make(m.Get(2))
+	m.Delete(2)
+	if runtime.GC(); deleted.Value() != nil {
+		t.Error("the deleted value is still alive")
+	}
+	runtime.KeepAlive(&m)
 }
 
 func ExampleMap_Keys() {
