@@ -9,7 +9,8 @@ import (
 // A change copies the list of pages and one page.
 type array[T any] struct {
 	pages []page[T]
-	shift uint // a page has 1<<shift values
+	shift uint32 // a page has 1<<shift values
+	mask  uint32 // 1<<shift - 1
 	epoch Epoch
 }
 
@@ -20,21 +21,22 @@ type page[T any] struct {
 
 // makeArray returns an array of n zero values.
 func makeArray[T any](now Epoch, n uint32) array[T] {
-	a := array[T]{shift: shiftFor(n), epoch: now}
+	shift := shiftFor(n)
+	a := array[T]{shift: shift, mask: 1<<shift - 1, epoch: now}
 	for i := uint32(0); i < n; i += 1 << a.shift {
 		a.addPage(now)
 	}
 	return a
 }
 
-func shiftFor(n uint32) uint { return uint(bits.Len32(n/2)) / 2 }
+func shiftFor(n uint32) uint32 { return uint32(bits.Len32(n/2)) / 2 }
 
 func (a *array[T]) addPage(now Epoch) {
 	a.pages = append(a.pages, page[T]{make([]T, 1<<a.shift), now})
 }
 
 func (a *array[T]) place(i uint32) (page, value uint32) {
-	return i >> (a.shift % 32), i & (1<<(a.shift%32) - 1)
+	return i >> (a.shift % 32), i & a.mask
 }
 
 // at returns value i, for reading only.

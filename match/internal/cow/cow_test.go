@@ -98,6 +98,32 @@ func TestTailHoldsEveryByte(t *testing.T) {
 	}
 }
 
+// Hashes seldom collide, so the test puts another key in the place of one.
+func TestCollidingKeysDiffer(t *testing.T) {
+	for _, others := range []int{1, maxTags} {
+		for n := 1; n <= 3*tailSize; n++ {
+			var m Map[int]
+			key := strings.Repeat("a", n)
+			m.Edit(0, key)
+			for i := range others {
+				m.Edit(0, strconv.Itoa(i))
+			}
+			lookalikes := []string{key[1:], key + "a"}
+			for i := range n {
+				lookalikes = append(lookalikes, key[:i]+"b"+key[i+1:])
+			}
+			for _, lookalike := range lookalikes {
+				it := m.at(0)
+				it.key = lookalike
+				_, it.tail = hash(lookalike)
+				if m.Get(key) != nil {
+					t.Errorf("among %d keys, %q is taken for %q", m.Len(), lookalike, key)
+				}
+			}
+		}
+	}
+}
+
 func TestPrefixesAgreeWithGoMap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	address := func() netip.Addr {

@@ -3,6 +3,8 @@ package cow
 import (
 	"iter"
 	"slices"
+
+	"github.com/routekit/routekit/match/internal/word"
 )
 
 // A Map holds values by string keys. A small one is a single row of items,
@@ -64,7 +66,13 @@ func (m *Map[T]) Get(key string) *T {
 		// Most keys are the first candidate at home, and that saves a call.
 		b := x.buckets.at(x.home(h))
 		if marks := b.tags.candidates(h); marks != 0 {
-			if it := x.items.at(b.positions[lowest(marks)]); it.is(key, t) {
+			it, n := x.items.at(b.positions[lowest(marks)]), len(key)
+			if n > tailSize && n <= tailSize+8 && len(it.key) == n {
+				// Many hosts are this long. One word holds what the tail lacks.
+				if it.tail == t && word.Load(it.key) == word.Load(key) {
+					return &it.value
+				}
+			} else if it.is(key, t) {
 				return &it.value
 			}
 		} else if b.passed == 0 {
