@@ -55,6 +55,20 @@ func ExampleBuilder() {
 	// fallback true
 }
 
+func ExampleBuilder_Clone() {
+	var public match.Builder[string]
+	public.Add(match.Entry[string]{Value: "site"})
+	private := public.Clone()
+	private.Add(match.Entry[string]{Host: "admin.example.com", Value: "admin"})
+
+	req := match.Request{Host: "admin.example.com", Path: "/"}
+	fmt.Println(public.Tree().Match(&req))
+	fmt.Println(private.Tree().Match(&req))
+	// Output:
+	// site true
+	// admin true
+}
+
 func ExampleTree_Check() {
 	var b match.Builder[string]
 	for i, m := range []match.HTTP{

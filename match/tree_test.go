@@ -231,3 +231,30 @@ func TestChangesLeaveOldTreesAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestClonesGoTheirOwnWays(t *testing.T) {
+	type twin struct {
+		*match.Builder[int]
+		rules []rule
+	}
+	for seed := range uint64(10) {
+		g := newGenerator(seed)
+		twins := []*twin{{Builder: match.NewBuilder[int](g.options)}}
+		for step := range 600 {
+			switch b := pick(g, twins...); {
+			case step >= 200 && step%80 == 0:
+				twins = append(twins, &twin{b.Clone(), slices.Clone(b.rules)})
+			case len(b.rules) == 0 || g.IntN(4) > 0:
+				b.rules = append(b.rules, g.rule())
+				b.Add(g.entry(t, b.rules[len(b.rules)-1]))
+			default:
+				i := g.IntN(len(b.rules))
+				b.Delete(g.entry(t, b.rules[i]))
+				b.rules = slices.Delete(b.rules, i, i+1)
+			}
+		}
+		for _, b := range twins {
+			g.agree(t, b.Tree(), b.rules, 10)
+		}
+	}
+}

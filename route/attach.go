@@ -36,6 +36,7 @@ func (j *job) compileRoute() {
 		a := &route.attachments[i]
 		a.refused = j.attach(state, a, spec)
 	}
+	state.addRequests()
 	j.noteAbsences(state, spec)
 	j.useBackends(state)
 	route.assumed = j.notes.assumed
@@ -90,6 +91,8 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 
 	var selected, allowed bool
 	var displaced *fault
+	var hostname string // of the last listener that allowed the route
+	var hosts []hostPair
 	for _, l := range p.listeners {
 		if !l.selectedBy(ref) {
 			continue
@@ -98,14 +101,16 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 		if !j.admitsRoute(p, l) {
 			continue
 		}
+		if !allowed || l.hostname() != hostname {
+			hostname, hosts = l.hostname(), intersect(spec.hostnames, l.hostname())
+		}
 		allowed = true
-		hosts := intersect(spec.hostnames, l.hostname())
 		if len(hosts) == 0 {
 			continue
 		}
 		if f := j.place(state, placement{slot: l.slot, hosts: hosts, unknownSection: unknownSection}); f != nil {
 			displaced = cmp.Or(displaced, f)
-		} else {
+		} else if !slices.Contains(a.hostnames, l.hostname()) {
 			a.hostnames = append(a.hostnames, l.hostname())
 		}
 	}

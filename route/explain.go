@@ -42,9 +42,9 @@ func (g *Gateway) Explain(port int, req *match.Request) Explanation {
 	}
 	for _, a := range l.absent() {
 		list.addDroppedRules(a, req.Host)
-		a.matches.each(a.hosts, func(e match.Entry[*Rule]) {
+		a.matches.eachRequest(a.hosts, func(e match.Entry[*Rule]) {
 			list.addRefused(newCandidate(e.Value, e.Match, e.Host, e.Pattern.String()), a, l.requests.Check(e, &matched))
-		}, nil)
+		})
 	}
 	e := list.explain(l)
 	if !e.hasWinner() {
@@ -73,7 +73,7 @@ func (g *Gateway) ExplainConn(port int, conn *match.Conn) Explanation {
 	}
 	for _, a := range l.absent() {
 		list.addDroppedRules(a, conn.SNI)
-		a.matches.each(a.hosts, nil, func(e match.ConnEntry[*Rule]) {
+		a.matches.eachConn(a.hosts, func(e match.ConnEntry[*Rule]) {
 			list.addRefused(newCandidate(e.Value, e.Match, e.Host, describeAddresses(e.Source, e.Destination)), a, l.conns.Check(e, conn))
 		})
 	}

@@ -24,23 +24,20 @@ func (m *matches) keep() {
 	}
 }
 
-func (m *matches) addTo(s *slot, hosts []hostPair) {
-	m.each(hosts, s.requests.Add, s.conns.Add)
-}
-
-func (m *matches) deleteFrom(s *slot, hosts []hostPair) {
-	m.each(hosts, s.requests.Delete, s.conns.Delete)
-}
-
-func (m *matches) each(hosts []hostPair, request func(match.Entry[*Rule]), conn func(match.ConnEntry[*Rule])) {
+func (m *matches) eachRequest(hosts []hostPair, visit func(match.Entry[*Rule])) {
 	for _, host := range hosts {
 		for _, e := range m.requests {
 			e.Host = host.own
-			request(e)
+			visit(e)
 		}
+	}
+}
+
+func (m *matches) eachConn(hosts []hostPair, visit func(match.ConnEntry[*Rule])) {
+	for _, host := range hosts {
 		for _, e := range m.conns {
 			e.Host = host.own
-			conn(e)
+			visit(e)
 		}
 	}
 }

@@ -34,6 +34,7 @@ func (r *routeState) placementOn(s *slot) *placement {
 }
 
 // place puts a route on a listener, once however many references lead there.
+// Its request matches follow in addRequests, when all its listeners are known.
 func (j *job) place(state *routeState, at placement) (displaced *fault) {
 	if p := state.placementOn(at.slot); p != nil {
 		return p.displaced
@@ -43,7 +44,7 @@ func (j *job) place(state *routeState, at placement) (displaced *fault) {
 	state.placements = append(state.placements, p)
 	j.claim(p)
 	if p.displaced == nil {
-		state.matches.addTo(p.slot, p.hosts)
+		state.matches.eachConn(p.hosts, p.slot.conns.Add)
 		j.count(p, +1)
 	}
 	return p.displaced
@@ -51,10 +52,11 @@ func (j *job) place(state *routeState, at placement) (displaced *fault) {
 
 // detach undoes all that compiling a route did to listeners and policies.
 func (j *job) detach(state *routeState) {
+	state.deleteRequests()
 	for _, p := range state.placements {
 		j.release(p)
 		if p.displaced == nil {
-			state.matches.deleteFrom(p.slot, p.hosts)
+			state.matches.eachConn(p.hosts, p.slot.conns.Delete)
 			j.count(p, -1)
 		}
 	}

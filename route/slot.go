@@ -15,7 +15,7 @@ type slot struct {
 	parent   api.Key
 	attached int
 	claims   claims
-	requests *match.Builder[*Rule]
+	requests *sharedTree
 	conns    match.ConnBuilder[*Rule]
 	absences cow.Map[api.Key, *absence]
 	changed  bool // since its trees were published
@@ -30,9 +30,7 @@ func (j *job) replaceParents(parents []*parent) {
 				l.slot = old.listeners[i].slot
 			}
 		} else {
-			for _, l := range p.listeners {
-				l.slot = &slot{parent: p.key, requests: match.NewBuilder[*Rule](j.options.match)}
-			}
+			p.makeSlots(j.options.match)
 			j.touch(fact{p.key, admission})
 		}
 		j.parents[p.key] = p
@@ -47,6 +45,20 @@ func (j *job) replaceParents(parents []*parent) {
 	}
 	if j.gateways[j.key] = parents; len(parents) == 0 {
 		delete(j.gateways, j.key)
+	}
+}
+
+// makeSlots gives each listener an empty slot.
+func (p *parent) makeSlots(o match.Options) {
+	trees := map[string]*sharedTree{}
+	for _, l := range p.listeners {
+		tree := trees[l.hostname()]
+		if tree == nil {
+			tree = &sharedTree{Builder: match.NewBuilder[*Rule](o)}
+			trees[l.hostname()] = tree
+		}
+		tree.slots++
+		l.slot = &slot{parent: p.key, requests: tree}
 	}
 }
 
