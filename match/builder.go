@@ -19,7 +19,7 @@ type Entry[V any] struct {
 // rare addition that doubles a table takes time in line with its size.
 //
 // The zero Builder is ready to use, with the default options. A Builder must not
-// be copied but by [Builder.Clone], nor used by two goroutines at once.
+// be copied; use [Builder.Clone]. It is not safe for concurrent use.
 type Builder[V any] struct {
 	draft    Tree[V]
 	snapshot *Tree[V] // of draft, or nil
@@ -49,6 +49,7 @@ func (b *Builder[V]) Tree() *Tree[V] {
 
 // Clone returns a Builder with b's entries and options. Changes to either do not
 // affect the other. It takes constant time, since the two share their nodes.
+// Like every other method it writes to b, so calls must not overlap.
 func (b *Builder[V]) Clone() *Builder[V] {
 	b.Tree() // ends the epoch, so that neither writes to those nodes
 	return new(*b)

@@ -91,8 +91,8 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 
 	var selected, allowed bool
 	var displaced *fault
-	var hostname string // of the last listener that allowed the route
-	var hosts []hostPair
+	var hostname string  // of the last listener that allowed the route
+	var hosts []hostPair // the route's on it; the next listener often has the same
 	for _, l := range p.listeners {
 		if !l.selectedBy(ref) {
 			continue
@@ -101,8 +101,8 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 		if !j.admitsRoute(p, l) {
 			continue
 		}
-		if !allowed || l.hostname() != hostname {
-			hostname, hosts = l.hostname(), intersect(spec.hostnames, l.hostname())
+		if next := l.hostname(); !allowed || next != hostname {
+			hostname, hosts = next, intersect(spec.hostnames, next)
 		}
 		allowed = true
 		if len(hosts) == 0 {
@@ -110,8 +110,8 @@ func (j *job) attach(state *routeState, a *attachment, spec routeSpec) *fault {
 		}
 		if f := j.place(state, placement{slot: l.slot, hosts: hosts, unknownSection: unknownSection}); f != nil {
 			displaced = cmp.Or(displaced, f)
-		} else if !slices.Contains(a.hostnames, l.hostname()) {
-			a.hostnames = append(a.hostnames, l.hostname())
+		} else if !slices.Contains(a.hostnames, hostname) {
+			a.hostnames = append(a.hostnames, hostname)
 		}
 	}
 

@@ -28,7 +28,7 @@ type Route struct {
 type attachment struct {
 	ref       *api.ParentRef
 	gateway   *api.Key // nil if there is no such parent
-	hostnames []string // of the listeners that took the route
+	hostnames []string // of the listeners that took the route, each once
 	refused   *fault
 }
 

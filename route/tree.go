@@ -20,7 +20,7 @@ func (r *routeState) addRequests() {
 		tree := group[0].tree()
 		if len(group) < tree.slots {
 			tree.slots -= len(group)
-			tree = &sharedTree{tree.Clone(), len(group)}
+			tree = &sharedTree{Builder: tree.Clone(), slots: len(group)}
 			for _, p := range group {
 				p.slot.requests = tree
 			}
@@ -29,14 +29,16 @@ func (r *routeState) addRequests() {
 	}
 }
 
-// deleteRequests undoes addRequests. All who share a tree have the route, so none has to part.
+// deleteRequests undoes addRequests. Every slot on such a tree has the route, so no tree is split.
 func (r *routeState) deleteRequests() {
 	for group := range r.byTree() {
 		r.matches.eachRequest(group[0].hosts, group[0].tree().Delete)
 	}
 }
 
-// byTree yields the placements on each tree that takes matches of the route. It reorders them.
+// byTree yields the placements on each tree that takes matches of the route. Those
+// of a group have equal hosts, since their listeners have one hostname. The caller
+// may move a group to another tree. byTree reorders r.placements.
 func (r *routeState) byTree() iter.Seq[[]*placement] {
 	return func(yield func([]*placement) bool) {
 		if len(r.matches.requests) == 0 {

@@ -9,4 +9,5 @@
 package cow
 
 // An Epoch is the time between two snapshots. A writer never reuses one.
+// Two writers may be in the same one, if all memory that they share is older.
 type Epoch uint64
