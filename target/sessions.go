@@ -16,7 +16,7 @@ import (
 const (
 	minKeySize = 16
 
-	// Rules that share a sessionName share a cookie but not a session, so a
+	// Rules that share a name share a cookie but not a session, so a
 	// value holds several tokens, joined by dots. These limits bound the work
 	// that a client can ask for, and keep a cookie under a browser's 4 KiB.
 	maxTokens    = 8
@@ -105,11 +105,12 @@ func (s *Sessions) Issue(scope *SessionScope, r *match.Request, session Session)
 		return http.CanonicalHeaderKey(scope.name()), value, nil
 	}
 
-	c := http.Cookie{Name: scope.name(), Value: value, HttpOnly: true, Secure: r.Scheme == "https", SameSite: http.SameSiteStrictMode}
-	if !scope.FromPolicy {
-		c.Path = "/"
+	cookie := scope.cookie()
+	c := http.Cookie{
+		Name: cookie.Name, Value: value, Path: cookie.Path,
+		HttpOnly: true, Secure: r.Scheme == "https", SameSite: http.SameSiteStrictMode,
 	}
-	if timeout > 0 && scope.Persistence.lifetime() == "Permanent" {
+	if timeout > 0 && cookie.LifetimeType == "Permanent" {
 		left := timeout - now.Sub(session.Started)
 		c.MaxAge = max(int((left+time.Second-1)/time.Second), 1)
 	}
