@@ -19,6 +19,9 @@ type Options struct {
 
 	// Extensions compiles the value of an [Extension], by its type.
 	Extensions map[string]func(value string) (Func, error)
+
+	// Budget pays for the matches. If it is nil, each has a default one to itself.
+	Budget *Budget
 }
 
 // A Func is a compiled [Extension]. It runs after the other conditions of its

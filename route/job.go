@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
 )
 
@@ -16,8 +17,9 @@ type job struct {
 	notes notes
 	rule  int // the rule that notes are about, or noRule
 
-	governed []api.Key // the route's backends that have a policy
-	scratch  matches   // room that one task hands to the next
+	governed []api.Key    // the route's backends that have a policy
+	scratch  matches      // room that one task hands to the next
+	budget   match.Budget // for the route's matches
 }
 
 const noRule = -1

@@ -45,6 +45,7 @@ func (m *matches) eachConn(hosts []hostPair, visit func(match.ConnEntry[*Rule]))
 // addMatches adds all of a rule's matches, or none if one does not compile.
 func (b *ruleBuilder) addMatches(all *matches, spec *ruleSpec) {
 	before := *all
+	b.budget.StartRule(spec.mayGuard())
 	for i := range len(spec.http) + len(spec.grpc) + len(spec.addresses) {
 		if err := b.addMatch(all, spec, i); err != nil {
 			*all = before
@@ -54,14 +55,23 @@ func (b *ruleBuilder) addMatches(all *matches, spec *ruleSpec) {
 	}
 }
 
+// mayGuard reports whether a rule has a filter that may keep requests out.
+func (s *ruleSpec) mayGuard() bool {
+	guards := func(f api.Filter) bool { return f.ExternalAuth != nil || f.ExtensionRef != nil }
+	return slices.ContainsFunc(s.filters, guards) ||
+		slices.ContainsFunc(s.backends, func(b api.BackendRef) bool { return slices.ContainsFunc(b.Filters, guards) })
+}
+
 func (b *ruleBuilder) addMatch(all *matches, spec *ruleSpec, i int) (err error) {
 	rule := b.target
 	e := match.Entry[*Rule]{Origin: &rule.Route.origin, Rule: rule.Index, Match: i, Value: rule}
+	options := b.options.match
+	options.Budget = &b.budget
 	switch {
 	case spec.http != nil:
-		e.Pattern, err = b.options.match.CompileHTTP(&spec.http[i])
+		e.Pattern, err = options.CompileHTTP(&spec.http[i])
 	case spec.grpc != nil:
-		e.Pattern, err = b.options.match.CompileGRPC(&spec.grpc[i])
+		e.Pattern, err = options.CompileGRPC(&spec.grpc[i])
 	default:
 		return b.addAddresses(all, &spec.addresses[i], i)
 	}

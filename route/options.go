@@ -22,6 +22,7 @@ type options struct {
 	assume        bool
 	externalNames bool
 	match         match.Options
+	matchBudget   int
 	filters       map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error)
 	backendKinds  map[api.GroupKind]func(api.Key, api.Object) error
 	namedAddress  func(string) []netip.Prefix
@@ -76,6 +77,12 @@ func KeepSlashes() Option {
 // and Compile from package match/expr.
 func WithMatcher(extensionType string, compile func(value string) (match.Func, error)) Option {
 	return func(o *options) { o.match.Extensions[extensionType] = compile }
+}
+
+// WithMatchBudget multiplies the limits on what the regular expressions and CEL
+// conditions of one route may cost. See [match.Budget]. Less than 1 means 1.
+func WithMatchBudget(times int) Option {
+	return func(o *options) { o.matchBudget = times }
 }
 
 // WithFilter resolves the ExtensionRef filters of one kind. The function gets

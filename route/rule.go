@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/target"
 )
@@ -61,6 +62,7 @@ func (r *Rule) Filters() []filter.Filter {
 func (j *job) compileRules(route *Route, spec routeSpec) matches {
 	all := &j.scratch
 	*all = matches{requests: all.requests[:0], conns: all.conns[:0], borrowed: true}
+	j.budget = match.Budget{Times: j.options.matchBudget, Hostnames: spec.hostnames}
 	route.Rules = make([]Rule, spec.ruleCount)
 	route.hasValid = spec.ruleCount == 0
 	for i := range route.Rules {
