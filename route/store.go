@@ -55,7 +55,7 @@ func (c *Compiler) file(key api.Key, object api.Object, update func(list fact)) 
 		update(fact{gateway, setsOn})
 	case *api.ReferenceGrant:
 		update(fact{namespaceKey(key.Namespace), grantsIn})
-	case *api.KnativeRoute:
+	case *api.KnativeRoute, *api.KnativeService:
 		update(fact{namespaceKey(key.Namespace), subroutesIn})
 	case *api.BackendTLSPolicy, *api.XBackendTrafficPolicy:
 		c.schedule(policyStage, key)

@@ -47,3 +47,52 @@ type KnativeConfiguration struct {
 type KnativeConfigurationStatus struct {
 	LatestReadyRevisionName string `json:"latestReadyRevisionName,omitempty"`
 }
+
+// A KnativeService is what routing needs of Knative's kind Service, from which
+// Knative makes a Route and a Configuration of the same name.
+type KnativeService struct {
+	Metadata ObjectMeta                 `json:"metadata"`
+	Spec     KnativeServiceSpec         `json:"spec"`
+	Status   KnativeConfigurationStatus `json:"status,omitzero"`
+}
+
+// KnativeServiceSpec is the spec of a [KnativeService].
+type KnativeServiceSpec struct {
+	Template RevisionTemplate `json:"template,omitzero"`
+
+	// Traffic is as in a Route, except that a target without a RevisionName means
+	// the latest ready revision. If it is empty, that revision gets everything.
+	Traffic []TrafficTarget `json:"traffic,omitempty"`
+}
+
+// A RevisionTemplate describes the next revision of a [KnativeService].
+type RevisionTemplate struct {
+	Metadata struct {
+		Name string `json:"name,omitempty"` // if empty, Knative numbers the revision
+	} `json:"metadata,omitzero"`
+	Spec struct {
+		Containers []RevisionContainer `json:"containers,omitempty"`
+	} `json:"spec,omitzero"`
+}
+
+// A RevisionContainer is one container of a [RevisionTemplate].
+type RevisionContainer struct {
+	Ports []RevisionPort `json:"ports,omitempty"`
+}
+
+// A RevisionPort is the port on which a revision serves.
+type RevisionPort struct {
+	Name string `json:"name,omitempty"` // the protocol: "http1", the default, or "h2c"
+}
+
+// Key implements [Object].
+func (o *KnativeService) Key() Key { return o.Metadata.key(GroupKnative, "Service") }
+
+// Meta implements [Object].
+func (o *KnativeService) Meta() *ObjectMeta { return &o.Metadata }
+
+// MarshalJSON implements [json.Marshaler].
+func (o *KnativeService) MarshalJSON() ([]byte, error) {
+	type fields KnativeService
+	return marshal(o.Key(), "v1", (*fields)(o))
+}

@@ -8,22 +8,42 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// routeRef returns o's reference to the Knative Route that owns it.
+// controllerRef returns a reference to an object of one of Knative's kinds.
+func controllerRef(kind string, m *api.ObjectMeta) api.OwnerRef {
+	return api.OwnerRef{APIVersion: api.GroupKnative + "/v1", Kind: kind, Name: m.Name, UID: m.UID, Controller: true}
+}
+
+// routeRef returns o's reference to the Knative Route that owns it, or to the
+// Knative Service that stood for that Route.
 func routeRef(o api.Object) (api.OwnerRef, bool) {
 	for _, ref := range o.Meta().OwnerReferences {
-		if ref.Kind == "Route" && strings.HasPrefix(ref.APIVersion, api.GroupKnative+"/") {
+		if (ref.Kind == "Route" || ref.Kind == "Service") && strings.HasPrefix(ref.APIVersion, api.GroupKnative+"/") {
 			return ref, true
 		}
 	}
 	return api.OwnerRef{}, false
 }
 
-// owns compares UIDs only where both are known, since files seldom have them.
+// owns reports whether o is the Route's. What was made for a Knative Service
+// passes to its Route once that appears.
 func (p *Plan) owns(o api.Object) bool {
 	ref, ok := routeRef(o)
 	m := &p.Route.Metadata
-	return ok && ref.Name == m.Name && (ref.UID == m.UID || ref.UID == "" || m.UID == "")
+	switch {
+	case !ok || ref.Name != m.Name:
+		return false
+	case ref.Kind == "Route":
+		return sameUID(ref.UID, m.UID)
+	}
+	if s := p.x.knativeService(m.Namespace, m.Name); s != nil {
+		return sameUID(ref.UID, s.Metadata.UID)
+	}
+	maker, ok := routeRef(p.Route)
+	return ok && maker.Kind == "Service" && maker.Name == ref.Name && sameUID(ref.UID, maker.UID)
 }
+
+// sameUID compares UIDs only where both are known, since files seldom have them.
+func sameUID(a, b string) bool { return a == b || a == "" || b == "" }
 
 // claims says who holds each name that no object's owner reference settles.
 type claims struct {
@@ -124,6 +144,8 @@ func describeOwner(o api.Object, rival *api.KnativeRoute) string {
 	switch ref, ok := routeRef(o); {
 	case !ok:
 		return fmt.Sprintf("%s, an object that no Route owns", o.Key())
+	case ref.Kind == "Service":
+		return fmt.Sprintf("the Knative Service %q, with UID %q", ref.Name, ref.UID)
 	case ref.Name == rival.Metadata.Name:
 		return fmt.Sprintf("an earlier %s, with UID %q", rival.Key(), ref.UID)
 	default:

@@ -15,6 +15,9 @@
 // when it is on the placeholder, and all of them when it is on the Route.
 // A hidden sub-route has no HTTPRoute on an external gateway.
 //
+// A Knative Service stands for the Route of the same name, unless that Route is
+// present. See [Plan.Service].
+//
 // # Use
 //
 // [ReadSettings] reads Knative's ConfigMaps, and [Expand] gives a [Plan] for

@@ -20,6 +20,11 @@ type Options struct {
 type Plan struct {
 	Route *api.KnativeRoute
 
+	// Service is the Knative Service that stands for the Route, or nil. If it is
+	// set, Route was made from it and is in no cluster, and Service owns the new
+	// objects.
+	Service *api.KnativeService
+
 	// Placeholders reserve the Route's names, the main one first. Those that
 	// exist are as they were given; the others point nowhere yet.
 	Placeholders []*api.Service
@@ -43,8 +48,10 @@ type Plan struct {
 func (p *Plan) fault() *fault { return cmp.Or(p.unserved, p.unassigned) }
 
 // Expand returns a plan for each Knative Route among objects, by namespace and
-// name. It also reads Configurations, Services, HTTPRoutes, the EndpointSlices
-// that Routes own and, if they are there, Gateways. Their order does not matter.
+// name. A Knative Service stands for its Route, unless that Route is present.
+// Expand also reads Configurations, Services, HTTPRoutes, the EndpointSlices that
+// Routes and Knative Services own and, if they are there, Gateways. Their order
+// does not matter.
 //
 // With the default domain template no two namespaces can want one host, and
 // each may be expanded alone. With any other, expand them all in one call.
@@ -62,11 +69,18 @@ func Expand(objects []api.Object, settings Settings, options Options) []*Plan {
 	}
 	var plans []*Plan
 	for key, o := range x.objects {
-		if r, ok := o.(*api.KnativeRoute); ok {
-			plans = append(plans, x.newPlan(r))
-		} else if ref, ok := routeRef(o); ok {
-			owner := routeKey(key.Namespace, ref.Name)
-			x.children[owner] = append(x.children[owner], o)
+		switch o := o.(type) {
+		case *api.KnativeRoute:
+			plans = append(plans, x.newPlan(o, nil))
+		case *api.KnativeService:
+			if x.objects[routeKey(key.Namespace, key.Name)] == nil {
+				plans = append(plans, x.newPlan(routeOf(o), o))
+			}
+		default:
+			if ref, ok := routeRef(o); ok {
+				owner := routeKey(key.Namespace, ref.Name)
+				x.children[owner] = append(x.children[owner], o)
+			}
 		}
 	}
 
@@ -108,13 +122,16 @@ func olderFirst(a, b *Plan) int {
 }
 
 // newPlan does all that does not depend on other Routes.
-func (x *expansion) newPlan(r *api.KnativeRoute) *Plan {
-	p := &Plan{Route: r, x: x}
+func (x *expansion) newPlan(r *api.KnativeRoute, standIn *api.KnativeService) *Plan {
+	p := &Plan{Route: r, Service: standIn, x: x}
 	if !r.Metadata.DeletionTimestamp.IsZero() {
 		p.unassigned = faultf("Terminating", "the Route is being deleted")
 		return p
 	}
 	err := checkTraffic(r.Spec.Traffic)
+	if standIn != nil {
+		err = cmp.Or(checkServiceTraffic(standIn.Spec.Traffic), err)
+	}
 	if err != nil {
 		p.unassigned = faultf("InvalidTraffic", "%v", err)
 		return p
@@ -202,13 +219,15 @@ func (p *Plan) stale() []api.Object {
 // childMeta returns the metadata of a new object of the Route's.
 func (p *Plan) childMeta(name string) api.ObjectMeta {
 	m := &p.Route.Metadata
+	owner := controllerRef("Route", m)
+	if p.Service != nil {
+		owner = controllerRef("Service", &p.Service.Metadata)
+	}
 	return api.ObjectMeta{
-		Name:      name,
-		Namespace: m.Namespace,
-		Labels:    map[string]string{"serving.knative.dev/route": m.Name},
-		OwnerReferences: []api.OwnerRef{{
-			APIVersion: api.GroupKnative + "/v1", Kind: "Route", Name: m.Name, UID: m.UID, Controller: true,
-		}},
-		Source: api.Source{File: m.Source.File, Line: m.Source.Line},
+		Name:            name,
+		Namespace:       m.Namespace,
+		Labels:          map[string]string{"serving.knative.dev/route": m.Name},
+		OwnerReferences: []api.OwnerRef{owner},
+		Source:          api.Source{File: m.Source.File, Line: m.Source.Line},
 	}
 }

@@ -23,7 +23,10 @@ const (
 
 var roles = [...]string{external, local, externalHeader, localHeader}
 
-const tagHeader = "Knative-Serving-Tag"
+const (
+	tagHeader          = "Knative-Serving-Tag"
+	defaultRouteHeader = "Knative-Serving-Default-Route"
+)
 
 func (p *Plan) newHTTPRoutes() []*api.HTTPRoute {
 	settings, namespace := &p.x.settings, p.Route.Metadata.Namespace
@@ -36,7 +39,7 @@ func (p *Plan) newHTTPRoutes() []*api.HTTPRoute {
 	main := p.subs[0]
 	for _, s := range p.subs {
 		shares := p.shares(s)
-		byHost := newRule(namespace, shares, "")
+		byHost := p.newRule(shares, nil, p.marks(s))
 		if !s.hidden() {
 			add(s, external, settings.ExternalGateways, []string{s.host}, byHost)
 		}
@@ -45,7 +48,8 @@ func (p *Plan) newHTTPRoutes() []*api.HTTPRoute {
 		if s.tag == "" || !settings.TagHeader {
 			continue
 		}
-		byHeader, hidden := newRule(namespace, shares, s.tag), s.hidden() || main.hidden()
+		byHeader := p.newRule(shares, []match.Field{{Type: match.Exact, Name: tagHeader, Value: s.tag}}, nil)
+		hidden := s.hidden() || main.hidden()
 		if !hidden {
 			add(s, externalHeader, settings.ExternalGateways, []string{main.host}, byHeader)
 		}
@@ -91,23 +95,32 @@ func (p *Plan) newHTTPRoute(name, role string, gateways []Gateway, hosts []strin
 	return h
 }
 
-// newRule returns a rule for all requests or, given a tag, for those that name it.
-func newRule(namespace string, shares []share, tag string) api.HTTPRule {
-	m := match.HTTP{Path: match.Path{Type: match.PathPrefix, Value: "/"}}
-	if tag != "" {
-		m.Headers = []match.Field{{Type: match.Exact, Name: tagHeader, Value: tag}}
+// marks returns the headers that tell a revision which host of the Route a
+// request came by. Knative's queue-proxy labels its metrics with them.
+func (p *Plan) marks(s sub) []filter.Pair {
+	switch {
+	case !p.x.settings.TagHeader:
+		return nil
+	case s.tag == "":
+		return []filter.Pair{{Name: defaultRouteHeader, Value: "true"}}
 	}
-	rule := api.HTTPRule{Matches: []match.HTTP{m}}
+	return []filter.Pair{{Name: tagHeader, Value: s.tag}}
+}
+
+// newRule returns a rule for the requests that have the given headers.
+func (p *Plan) newRule(shares []share, headers []match.Field, marks []filter.Pair) api.HTTPRule {
+	rule := api.HTTPRule{Matches: []match.HTTP{{Path: match.Path{Type: match.PathPrefix, Value: "/"}, Headers: headers}}}
 	for _, s := range shares {
+		set := []filter.Pair{
+			{Name: "Knative-Serving-Namespace", Value: p.Route.Metadata.Namespace},
+			{Name: "Knative-Serving-Revision", Value: s.revision},
+		}
 		rule.BackendRefs = append(rule.BackendRefs, api.BackendRef{
-			BackendRef: target.BackendRef{Kind: "Service", Name: s.revision, Port: httpPort},
+			BackendRef: target.BackendRef{Kind: "Service", Name: s.revision, Port: p.revisionPort(s.revision)},
 			Weight:     new(s.percent),
 			Filters: []api.Filter{{
-				Type: "RequestHeaderModifier",
-				RequestHeaderModifier: &filter.HeaderModifier{Set: []filter.Pair{
-					{Name: "Knative-Serving-Namespace", Value: namespace},
-					{Name: "Knative-Serving-Revision", Value: s.revision},
-				}},
+				Type:                  "RequestHeaderModifier",
+				RequestHeaderModifier: &filter.HeaderModifier{Set: append(set, marks...)},
 			}},
 		})
 	}

@@ -10,10 +10,7 @@ import (
 	"github.com/routekit/routekit/target"
 )
 
-const (
-	httpPort         = 80
-	serviceNameLabel = "kubernetes.io/service-name"
-)
+const serviceNameLabel = "kubernetes.io/service-name"
 
 // newPlaceholder returns a Service that resolves to nothing yet.
 func (p *Plan) newPlaceholder(s sub) *api.Service {

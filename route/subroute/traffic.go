@@ -59,11 +59,14 @@ func (x *expansion) resolve(r *api.KnativeRoute) ([]api.TrafficTarget, *fault) {
 		revision := t.RevisionName
 		if t.ConfigurationName != "" {
 			key := api.Key{Group: api.GroupKnative, Kind: "Configuration", Namespace: namespace, Name: t.ConfigurationName}
-			c, ok := x.objects[key].(*api.KnativeConfiguration)
-			if !ok {
+			if c, ok := x.objects[key].(*api.KnativeConfiguration); ok {
+				revision = c.Status.LatestReadyRevisionName
+			} else if s := x.knativeService(namespace, key.Name); s != nil {
+				revision = x.latestRevision(s)
+			} else {
 				return nil, faultf("ConfigurationMissing", "spec.traffic[%d]: %s does not exist", i, key)
 			}
-			if revision = c.Status.LatestReadyRevisionName; revision == "" {
+			if revision == "" {
 				return nil, faultf("RevisionMissing", "spec.traffic[%d]: %s has no ready revision", i, key)
 			}
 		}

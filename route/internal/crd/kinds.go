@@ -48,6 +48,7 @@ var Kinds = []Kind{
 	directResponse(api.GroupGloo),
 	define[api.KnativeRoute](knativeRouteSpec, v1),
 	unvalidated[api.KnativeConfiguration](),
+	unvalidated[api.KnativeService](),
 
 	clusterScoped(unvalidated[api.Namespace]()),
 	unvalidated[api.Service](),

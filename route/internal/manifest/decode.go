@@ -90,6 +90,10 @@ func (d *decoder) report(n *document.Node, object string, check func(*schema.Rep
 	}
 }
 
+// knativeService still loads as an [api.Custom] for a program that lists it in
+// Kinds, which is how programs read it before it had a type.
+var knativeService = api.GroupKind{Group: api.GroupKnative, Kind: "Service"}
+
 // object decodes a value that is meant to be an object or a list.
 func (d *decoder) object(n *document.Node, t typeMeta) {
 	if d.errors >= maxErrors {
@@ -100,7 +104,7 @@ func (d *decoder) object(n *document.Node, t typeMeta) {
 		return
 	}
 	kind := crd.Find(t.groupKind())
-	if kind == nil && slices.Contains(d.Kinds, t.groupKind()) {
+	if (kind == nil || t.groupKind() == knativeService) && slices.Contains(d.Kinds, t.groupKind()) {
 		kind = customKind(t)
 	}
 	if kind == nil && n.List("items") != nil { // kubectl takes any kind for a list

@@ -71,7 +71,7 @@ metadata: {name: a}
 spec:
   {}
 ---
-apiVersion: serving.knative.dev/v1
+apiVersion: serving.example.com/v1
 kind: Service
 metadata: {name: a}
 spec:
