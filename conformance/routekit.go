@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"slices"
 
 	"github.com/routekit/routekit/conformance/internal/inspect"
@@ -17,6 +18,10 @@ import (
 type Routekit struct {
 	Loader  route.Loader   // its Warn gets the warnings of loading
 	Options []route.Option // such as your own filters and matchers
+
+	// TrustedProxies are the sources whose forwarding headers are believed, as
+	// described at [route.SetForwarding].
+	TrustedProxies []netip.Prefix
 
 	table *route.Table
 	dns   *route.DNS // nil until it is asked for
@@ -66,6 +71,7 @@ func (d *Routekit) request(r *Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
+	route.SetForwarding(&req, d.TrustedProxies)
 	gateway, err := inspect.Gateway(d.table, r.Gateway, func(g *route.Gateway) *route.Rule { return g.Match(port, &req) })
 	if err != nil {
 		return Reply{}, err

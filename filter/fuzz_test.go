@@ -57,7 +57,11 @@ func FuzzRedirect(f *testing.F) {
 		if x.Answer.Status != 302 {
 			return
 		}
-		if !httpguts.ValidHeaderFieldValue(location) || strings.ContainsAny(location, "# \t") {
+		fragments := 0 // only the route's author can start one
+		if full && strings.Contains(replacement, "#") {
+			fragments = 1
+		}
+		if !httpguts.ValidHeaderFieldValue(location) || strings.ContainsAny(location, " \t") || strings.Count(location, "#") != fragments {
 			t.Fatalf("Location is %q", location)
 		}
 		u, err := url.Parse(location)

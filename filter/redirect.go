@@ -16,10 +16,10 @@ type Redirect struct {
 	Scheme   string `json:"scheme,omitempty"`
 	Hostname string `json:"hostname,omitempty"`
 	// Path changes the path. A "?" in a full path starts a query, which
-	// replaces the request's.
+	// replaces the request's, and a "#" starts a fragment.
 	Path *PathModifier `json:"path,omitempty"`
 	// Port defaults to the usual port of Scheme if that is set, and otherwise
-	// to [Exchange.Port].
+	// to the request's Port or else [Exchange.Port].
 	Port int `json:"port,omitempty"`
 	// StatusCode is 301, 302, 303, 307 or 308. The default is 302.
 	StatusCode int `json:"statusCode,omitempty"`
@@ -27,7 +27,7 @@ type Redirect struct {
 
 // Validate reports why r cannot be carried out, if it cannot.
 func (r *Redirect) Validate() error {
-	path, _ := r.splitQuery()
+	path, _, _ := r.splitPath()
 	_, err := path.parse()
 	return cmp.Or(r.checkFields(), err)
 }
@@ -77,15 +77,15 @@ func (r *Redirect) origin(x *Exchange) (string, bool) {
 	if cmp.Or(r.Scheme, x.Request.Scheme) == "https" {
 		scheme = "https"
 	}
-	if port := cmp.Or(r.Port, defaultPort(r.Scheme), x.Port); port != 0 && port != defaultPort(scheme) {
+	if port := cmp.Or(r.Port, defaultPort(r.Scheme), x.Request.Port, x.Port); port != 0 && port != defaultPort(scheme) {
 		host += ":" + strconv.Itoa(port)
 	}
 	return scheme + "://" + host, ok
 }
 
-// uri returns the path and query of the Location.
+// uri returns the path, query and fragment of the Location.
 func (r *Redirect) uri(x *Exchange) (string, error) {
-	modifier, ownQuery := r.splitQuery()
+	modifier, ownQuery, fragment := r.splitPath()
 	edit, err := modifier.parse()
 	if err != nil {
 		return "", err
@@ -103,15 +103,24 @@ func (r *Redirect) uri(x *Exchange) (string, error) {
 	if query != "" {
 		uri += "?" + query
 	}
+	if fragment != nil { // even an empty one, which stops a browser from keeping its own
+		uri += "#" + escapeQuery(*fragment)
+	}
 	return uri, nil
 }
 
-// splitQuery returns r.Path without the query in its full path, and that query.
-func (r *Redirect) splitQuery() (*PathModifier, *string) {
-	if m := r.Path; m != nil && m.Type == ReplaceFullPath && m.ReplaceFullPath != nil {
-		if path, query, ok := strings.Cut(*m.ReplaceFullPath, "?"); ok {
-			return &PathModifier{Type: ReplaceFullPath, ReplaceFullPath: &path}, &query
-		}
+// splitPath separates r.Path from the query and the fragment in its full path.
+// Each of those is nil if there is none.
+func (r *Redirect) splitPath() (m *PathModifier, query, fragment *string) {
+	if m = r.Path; m == nil || m.Type != ReplaceFullPath || m.ReplaceFullPath == nil {
+		return m, nil, nil
 	}
-	return r.Path, nil
+	path := *m.ReplaceFullPath
+	if before, after, ok := strings.Cut(path, "#"); ok {
+		path, fragment = before, &after
+	}
+	if before, after, ok := strings.Cut(path, "?"); ok {
+		path, query = before, &after
+	}
+	return &PathModifier{Type: ReplaceFullPath, ReplaceFullPath: &path}, query, fragment
 }

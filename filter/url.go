@@ -61,7 +61,7 @@ func escapePath(s string) string {
 	return escape(s, func(i int) bool { return inPath(s, i) })
 }
 
-// escapeQuery escapes the bytes that RFC 3986 does not allow in a query.
+// escapeQuery escapes the bytes that RFC 3986 does not allow in a query or a fragment.
 func escapeQuery(s string) string {
 	return escape(s, func(i int) bool { return s[i] == '?' || inPath(s, i) })
 }

@@ -20,6 +20,10 @@ type Request struct {
 	SNI        string // the TLS server name, if any
 	RemoteAddr string // the client's IP address, with or without a port
 	Header     Header // nil for none
+
+	// Port is the port that the client connected to, if that was a proxy in front
+	// of the listener, and otherwise 0. Redirects use it, and matching does not.
+	Port int
 }
 
 // Header gives access to a request's header lines, however they are stored.

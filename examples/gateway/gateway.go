@@ -86,6 +86,7 @@ func newGateway(c config, log *slog.Logger) *gateway {
 			}
 			return c.trusted.wrap(l), nil
 		},
+		TrustedProxies: c.routing.TrustedProxies,
 		GRPCAuthorizer: &g.auth,
 		Observe:        func(e proxy.Event) { logEvent(log, e) },
 		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
@@ -128,7 +129,7 @@ func (g *gateway) reload(w *watcher) {
 
 // update puts objects in force. An error is about ports; all others serve.
 func (g *gateway) update(objects []api.Object) error {
-	g.table = route.Compile(objects, route.WithMatcher("CEL", expr.Compile))
+	g.table = route.Compile(objects, append(g.routing.Options(), route.WithMatcher("CEL", expr.Compile))...)
 	for _, p := range g.table.Problems() {
 		g.log.Warn("problem", "code", p.Code, "detail", p.String())
 	}

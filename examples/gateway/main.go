@@ -21,10 +21,12 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/routeflag"
 )
 
 func main() {
@@ -58,6 +60,7 @@ type config struct {
 	paths       []string
 	addresses   []string
 	gateways    []string // as namespace/name; none means all
+	routing     routeflag.Flags
 	trusted     trustedPeers
 	sessionKeys string
 	level       slog.Level
@@ -74,7 +77,10 @@ func parseFlags(args []string, stderr io.Writer) (config, error) {
 	flags := flag.NewFlagSet("gateway", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.Func("f", "serve the manifests in this file or `folder` (repeats)", appendTo(&c.paths))
-	flags.Func("address", "open ports on this `IP` (repeats; default 127.0.0.1)", appendTo(&c.addresses))
+	c.routing.Register(flags)
+	address := flags.Lookup("address")
+	address.Value = addressFlag{named: address.Value, local: &c.addresses}
+	address.Usage = "open ports on this `IP` (default 127.0.0.1), or with NAME=CIDR give a NamedAddress an address (repeats)"
 	flags.Func("gateway", "serve only the Gateway with this `namespace/name` (repeats)", appendTo(&c.gateways))
 	flags.Func("proxy-protocol", "require a PROXY header from peers in this `CIDR` (repeats)", func(s string) error {
 		prefix, err := match.ParsePrefix(s)
@@ -112,6 +118,22 @@ func (c *config) check(extra []string) error {
 		return errors.New("standard input cannot be reloaded: give -f a file or folder")
 	}
 	return nil
+}
+
+// An addressFlag is --address, which has two uses. With "=" it means what it
+// does in the routekit command.
+type addressFlag struct {
+	named flag.Value
+	local *[]string
+}
+
+func (a addressFlag) String() string { return "" }
+
+func (a addressFlag) Set(s string) error {
+	if strings.Contains(s, "=") {
+		return a.named.Set(s)
+	}
+	return appendTo(a.local)(s)
 }
 
 func appendTo(list *[]string) func(string) error {

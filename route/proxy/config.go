@@ -6,6 +6,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"github.com/routekit/routekit/filter"
@@ -34,6 +35,10 @@ type Config struct {
 	// decode the PROXY protocol. Its connections should keep their CloseWrite method.
 	Listen       func(ctx context.Context, network, address string) (net.Listener, error)
 	ListenPacket func(ctx context.Context, network, address string) (net.PacketConn, error)
+
+	// TrustedProxies are the peers whose X-Forwarded-For, -Host and -Proto are
+	// believed, as described at [route.SetForwarding].
+	TrustedProxies []netip.Prefix
 
 	// Dial connects to an endpoint over "tcp" or "udp", like [net.Dialer.DialContext].
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
@@ -133,6 +138,9 @@ type Event struct {
 	// Conn is set instead.
 	Request *http.Request
 	Conn    match.Conn
+	// Source is the address of a Request's client. Behind a trusted proxy it is the
+	// one that the proxy reported, while Request.RemoteAddr is the proxy's own.
+	Source netip.Addr
 
 	// Decision is zero if the connection failed before it could be routed.
 	Decision route.Decision

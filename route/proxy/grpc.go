@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/route/internal/wire"
 )
 
 const (
@@ -45,5 +46,5 @@ func (x *exchange) setGRPCStatus(prefix string, a *filter.Answer) {
 	message = strings.TrimSpace(strings.ToValidUTF8(message[:min(len(message), maxGRPCMessage)], ""))
 	h := x.w.Header()
 	h[prefix+grpcStatus] = []string{x.GRPCStatus}
-	h[prefix+grpcMessage] = []string{escape(message, func(c byte) bool { return c < ' ' || c > '~' || c == '%' })}
+	h[prefix+grpcMessage] = []string{wire.Escape(message, func(c byte) bool { return c < ' ' || c > '~' || c == '%' })}
 }

@@ -38,23 +38,23 @@ type exchange struct {
 	w       http.ResponseWriter
 	r       *http.Request // Request, or a copy whose body can be replaced
 
-	request  match.Request // before any filter
-	header   trustedHeader
-	body     *clientBody // nil if there is none
-	trailers []string    // those of the request that are passed on
-	response backendBody
-	pool     *pool              // nil until the first attempt
-	mirrors  []*mirror          // under way
-	tee      *mirrorTee         // feeds their bodies; nil if there are none
-	upgraded io.ReadWriteCloser // the backend's connection, after a 101
+	request    match.Request // before any filter
+	forwarding route.Forwarding
+	body       *clientBody // nil if there is none
+	trailers   []string    // those of the request that are passed on
+	response   backendBody
+	pool       *pool              // nil until the first attempt
+	mirrors    []*mirror          // under way
+	tee        *mirrorTee         // feeds their bodies; nil if there are none
+	upgraded   io.ReadWriteCloser // the backend's connection, after a 101
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p := h.proxy
 	x := &exchange{proxy: p, gateway: h.current(), start: time.Now(), w: w, r: r, request: match.FromHTTP(r)}
 	x.Gateway, x.Port, x.Request = h.gateway, h.port, r
-	x.header = newTrustedHeader(r, x.request.Scheme)
-	x.request.Header = &x.header
+	x.forwarding = route.SetForwarding(&x.request, p.config.TrustedProxies)
+	x.Source = x.request.Source()
 
 	running := p.activity.begin()
 	if running {

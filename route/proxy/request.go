@@ -2,7 +2,7 @@ package proxy
 
 import (
 	"crypto/tls"
-	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/internal/wire"
 )
 
 // rewrite makes the request for the backend. It runs after ReverseProxy has
@@ -17,21 +18,21 @@ import (
 // query, so a client cannot undo a filter and the query keeps its bytes.
 func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 	out, d := pr.Out, &x.Decision
-	if escapesRouting(out.Header.Get("Upgrade")) || !x.r.ProtoAtLeast(1, 1) {
+	if wire.EscapesRouting(out.Header.Get("Upgrade")) || !x.r.ProtoAtLeast(1, 1) {
 		dropUpgrade(out.Header)
 	}
 	if x.body != nil && x.body.started.Load() { // a filter has asked the client for it
 		delete(out.Header, "Expect")
 	}
-	x.header.apply(out.Header)
-	d.RequestEdits.Apply(out.Header)
-	if agents := out.Header["User-Agent"]; len(agents) > 1 { // net/http would send only the first
-		out.Header.Set("User-Agent", strings.Join(agents, ","))
+	maps.DeleteFunc(out.Header, func(name string, _ []string) bool { return route.IsForwardingHeader(name) })
+	for name, value := range x.forwarding.All() {
+		out.Header[name] = []string{value}
 	}
+	wire.EditRequest(out.Header, d.RequestEdits)
 	out.Host = d.Request.Host
 	x.trailers, out.Trailer = passingTrailers(out.Trailer, d.RequestEdits), nil
-	*out.URL = url.URL{RawQuery: escape(d.Request.Query, endsTarget), ForceQuery: out.URL.ForceQuery}
-	setPath(out.URL, d.Request.Path)
+	*out.URL = url.URL{RawQuery: wire.Query(d.Request.Query), ForceQuery: out.URL.ForceQuery}
+	setPath(out.URL, wire.Path(d.Request.Path))
 }
 
 // RoundTrip sends the request to the mirrors and, by the rule's policies, to the backend.
@@ -88,7 +89,7 @@ func (x *exchange) needsHTTP2(out *http.Request, b *route.Backend) bool {
 	case out.Header["Upgrade"] != nil:
 		return false // only HTTP/1.1 can switch protocols
 	}
-	return b.AppProtocol() == "kubernetes.io/h2c" || x.request.IsGRPC() && !isGRPCWeb(x.r.Header)
+	return b.SpeaksHTTP2() || x.request.IsGRPC() && !isGRPCWeb(x.r.Header)
 }
 
 // aim points a request at an endpoint.
@@ -97,19 +98,6 @@ func aim(out *http.Request, endpoint string, config *tls.Config) {
 	if config != nil {
 		out.URL.Scheme = "https"
 	}
-}
-
-// escapesRouting reports whether an Upgrade header asks for a protocol in which
-// the client could send the backend further requests that no rule has seen.
-func escapesRouting(upgrade string) bool {
-	for protocol := range strings.SplitSeq(upgrade, ",") {
-		name, _, _ := strings.Cut(strings.TrimSpace(protocol), "/")
-		switch strings.ToLower(name) {
-		case "h2c", "h2", "http", "tls":
-			return true
-		}
-	}
-	return false
 }
 
 func dropUpgrade(h http.Header) {
@@ -122,30 +110,10 @@ func dropUpgrade(h http.Header) {
 // turn %2F into a separator on the way.
 func setPath(u *url.URL, path string) {
 	if !strings.HasPrefix(path, "//") {
-		u.Opaque = escape(path, func(c byte) bool { return endsTarget(c) || c == '#' || c == '?' })
+		u.Opaque = path
 		return
 	}
 	// In Opaque, two slashes would begin a host.
-	u.RawPath = escape(path, func(c byte) bool { return endsTarget(c) || c > '~' || strings.IndexByte("\"#<>?\\^`{|}", c) >= 0 })
-	u.Path, _ = url.PathUnescape(u.RawPath)
-}
-
-// endsTarget reports whether a byte would cut a request line short.
-// HTTP/2 lets a space through.
-func endsTarget(c byte) bool { return c <= ' ' || c == 0x7f }
-
-// escape percent-encodes the unsafe bytes of s.
-func escape(s string, unsafe func(byte) bool) string {
-	var escaped []byte
-	done := 0
-	for i := range len(s) {
-		if unsafe(s[i]) {
-			escaped = fmt.Appendf(escaped, "%s%%%02X", s[done:i], s[i])
-			done = i + 1
-		}
-	}
-	if escaped == nil {
-		return s
-	}
-	return string(escaped) + s[done:]
+	u.RawPath = path
+	u.Path, _ = url.PathUnescape(path)
 }

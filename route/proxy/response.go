@@ -13,6 +13,7 @@ import (
 
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/retry"
+	"github.com/routekit/routekit/route/internal/wire"
 	"github.com/routekit/routekit/target"
 )
 
@@ -39,7 +40,7 @@ func (x *exchange) modifyResponse(resp *http.Response) error {
 // editResponse adds the filters' edits and the session to a backend's headers.
 func (x *exchange) editResponse(h http.Header) {
 	d := &x.Decision
-	x.applyEdits(h)
+	wire.EditResponse(h, d.ResponseEdits)
 	if d.SessionScope == nil {
 		return
 	}
@@ -56,16 +57,6 @@ func (x *exchange) editResponse(h http.Header) {
 		h.Add(name, value)
 	default:
 		h.Set(name, value)
-	}
-}
-
-// applyEdits makes the filters' edits, except to where the response ends.
-func (x *exchange) applyEdits(h http.Header) {
-	edits := x.Decision.ResponseEdits
-	for i, e := range edits {
-		if e.Op == filter.Remove || e.Name != "Content-Length" && e.Name != "Transfer-Encoding" {
-			edits[i : i+1].Apply(h)
-		}
 	}
 }
 
@@ -153,7 +144,7 @@ func (x *exchange) answer(a *filter.Answer) {
 	x.Status, x.Err = a.Status, a.Err
 	h := x.w.Header()
 	maps.Copy(h, a.Header.Clone())
-	x.applyEdits(h)
+	wire.EditResponse(h, x.Decision.ResponseEdits)
 	x.respondEarly(h)
 	x.suppressDefaults()
 	if x.request.IsGRPC() {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/route"
 )
 
 // passingTrailers returns the names of the announced trailers that may reach the
@@ -17,12 +18,15 @@ import (
 func passingTrailers(announced http.Header, edits filter.Edits) (names []string) {
 	for name := range announced {
 		edited := slices.ContainsFunc(edits, func(e filter.Edit) bool { return strings.EqualFold(hyphenate(e.Name), hyphenate(name)) })
-		if !edited && !isForwarding(name) && httpguts.ValidHeaderFieldName(name) && httpguts.ValidTrailerHeader(name) {
+		if !edited && !route.IsForwardingHeader(name) && httpguts.ValidHeaderFieldName(name) && httpguts.ValidTrailerHeader(name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
+
+// hyphenate returns a header's name as CGI and its heirs read it.
+func hyphenate(name string) string { return strings.ReplaceAll(name, "_", "-") }
 
 // withTrailers returns a copy of out that ends with the named trailers of in.
 // Each attempt needs its own, since they are filled in while it is under way.

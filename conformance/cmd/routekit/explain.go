@@ -133,6 +133,7 @@ func (e *explainer) question() (*question, error) {
 		return nil, errors.New("--destination is for tcp://, udp:// and tls:// URLs")
 	}
 	req, port, err := e.request.Parse()
+	route.SetForwarding(&req, e.input.routing.TrustedProxies)
 	return &question{
 		rule:    func(g *route.Gateway) *route.Rule { return g.Match(port, &req) },
 		outcome: func(g *route.Gateway) (route.Outcome, error) { return g.Outcome(port, &req, e.request.Via) },

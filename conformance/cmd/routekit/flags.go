@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strconv"
@@ -67,6 +68,16 @@ func (f *flagSet) choice(p *string, names, value, help string, choices ...string
 		}
 		*p = s
 		return nil
+	})
+}
+
+// include declares the flags that register gives to a set of package flag.
+func (f *flagSet) include(register func(*flag.FlagSet)) {
+	var set flag.FlagSet
+	register(&set)
+	set.VisitAll(func(each *flag.Flag) {
+		value, help := flag.UnquoteUsage(each)
+		f.add(each.Name, value, help, each.Value.Set)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
 	"os"
 	"regexp"
 	"slices"
@@ -15,9 +14,9 @@ import (
 	"github.com/routekit/routekit/conformance/internal/bundle"
 	"github.com/routekit/routekit/conformance/internal/inspect"
 	"github.com/routekit/routekit/conformance/internal/term"
-	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/routeflag"
 )
 
 // An input is the flags that say how to read and compile manifests.
@@ -29,9 +28,7 @@ type input struct {
 	vars               map[string]string
 	env, strict        bool
 
-	controller                 string
-	keepSlashes, externalNames bool
-	addresses                  map[string][]netip.Prefix
+	routing routeflag.Flags
 
 	warnings []api.Problem // of all loads so far
 }
@@ -39,7 +36,7 @@ type input struct {
 var namespaceName = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
 
 func newInput(c *call, flags *flagSet) *input {
-	in := &input{call: c, vars: map[string]string{}, addresses: map[string][]netip.Prefix{}}
+	in := &input{call: c, vars: map[string]string{}}
 	flags.add("n, namespace", "NAME", `the namespace of objects that have none ("default")`, func(s string) error {
 		if in.namespace = s; s != "" && !namespaceName.MatchString(s) {
 			return errors.New("want at most 63 lower-case letters, digits and inner hyphens")
@@ -57,15 +54,7 @@ func newInput(c *call, flags *flagSet) *input {
 		return nil
 	})
 	flags.bool(&in.env, "env", "take other ${NAME} values from the environment")
-	flags.string(&in.controller, "controller", "NAME", "only the Gateways whose class names this controller")
-	flags.bool(&in.keepSlashes, "keep-slashes", "do not merge repeated slashes in paths")
-	flags.bool(&in.externalNames, "allow-external-names", "let ExternalName Services be backends")
-	flags.add("address", "NAME=CIDR", "an address of a NamedAddress; repeats", func(s string) error {
-		name, value, _ := strings.Cut(s, "=")
-		prefix, err := match.ParsePrefix(value)
-		in.addresses[name] = append(in.addresses[name], prefix)
-		return err
-	})
+	flags.include(in.routing.Register)
 	return in
 }
 
@@ -94,25 +83,11 @@ func (in *input) loader() route.Loader {
 	return l
 }
 
-func (in *input) options() (options []route.Option) {
-	if in.controller != "" {
-		options = append(options, route.WithControllerName(in.controller))
-	}
-	if in.keepSlashes {
-		options = append(options, route.KeepSlashes())
-	}
-	if in.externalNames {
-		options = append(options, route.AllowExternalNames())
-	}
-	if len(in.addresses) > 0 {
-		options = append(options, route.WithNamedAddresses(func(name string) []netip.Prefix { return in.addresses[name] }))
-	}
-	return options
-}
+func (in *input) options() []route.Option { return in.routing.Options() }
 
 // driver returns routekit's driver under these flags.
 func (in *input) driver() *conformance.Routekit {
-	return &conformance.Routekit{Loader: in.loader(), Options: in.options()}
+	return &conformance.Routekit{Loader: in.loader(), Options: in.options(), TrustedProxies: in.routing.TrustedProxies}
 }
 
 func (in *input) strictIfAsked(d conformance.Driver) conformance.Driver {

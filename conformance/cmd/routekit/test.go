@@ -83,7 +83,7 @@ type tester struct {
 func (t *tester) external() bool { return t.program.Args != nil }
 
 func (t *tester) run(args []string) error {
-	if in := t.input; t.external() && (in.namespace+in.channel != "" || in.loader().Vars != nil || in.options() != nil) {
+	if in := t.input; t.external() && (in.namespace+in.channel != "" || in.loader().Vars != nil || in.options() != nil || in.routing.TrustedProxies != nil) {
 		return usagef("a driver reads the manifests itself, so --strict is the only flag about them that goes with --driver")
 	}
 	files, err := t.read(append(args, t.input.paths...))
