@@ -24,8 +24,8 @@ func (o Options) NormalizePath(path string) (string, error) {
 	return normalizePath(path, o.KeepSlashes)
 }
 
-// isPlain reports whether path is in normal form for simple reasons: it has no
-// escape, no odd byte, and no two of "/" and "." in a row.
+// isPlain reports whether path is in normal form and has one reading, for simple
+// reasons: it has no escape, no odd byte, and no two of "/" and "." in a row.
 func isPlain(path string) bool {
 	if path == "" || path[0] != '/' {
 		return false
@@ -44,9 +44,18 @@ func isPlain(path string) bool {
 	return odd == 0
 }
 
+// oddBytes is not 0 if w holds a byte that isPlain must refuse. It also takes the
+// harmless "$" and "=" for odd, since sparing them would slow down every path.
 func oddBytes(w uint64) uint64 {
-	marks := (w | word.Ones) ^ '/'*word.Ones // 0 for "/", and for "." just below it
-	return word.Below(w, '%'+1) | word.Equal(w, 0x7f) | word.Below(marks|marks>>8|0xff<<56, 1)
+	const ones = word.Ones
+	marks := (w | ones) ^ '/'*ones // 0 for "/", and for "." just below it
+	pairs := word.Below(marks|marks>>8|0xff<<56, 1)
+	// A sum has the high bit of each byte that is at least the bound. A carry comes
+	// only from a byte outside ASCII, which is odd already.
+	from := func(bound uint64) uint64 { return w + (0x80-bound)*ones }
+	between := (from(';') ^ from('@')) | (from('[') ^ from('a')) | from('{')
+	spared := (from('_') ^ from('`')) | (from('~') ^ from(0x7f))
+	return pairs | (w|^from('&')|between&^spared)&word.Highs
 }
 
 func normalizePath(path string, keepSlashes bool) (string, error) {
@@ -84,9 +93,10 @@ func normalizePath(path string, keepSlashes bool) (string, error) {
 	return string(buf), nil
 }
 
+const upperHex = "0123456789ABCDEF"
+
 // normalizeSegment returns a segment with its escapes in normal form, or what is wrong with it.
 func normalizeSegment(segment string) (normal, fault string) {
-	const hex = "0123456789ABCDEF"
 	var changed strings.Builder
 	copied := 0
 	for i := range len(segment) {
@@ -99,7 +109,7 @@ func normalizeSegment(segment string) (normal, fault string) {
 		if !ok {
 			return "", "a broken escape"
 		}
-		spelling := []byte{'%', hex[c>>4], hex[c&15]}
+		spelling := []byte{'%', upperHex[c>>4], upperHex[c&15]}
 		if isUnreserved(c) {
 			spelling = []byte{c}
 		}

@@ -25,15 +25,27 @@ type paths[V any] struct {
 // hold, the first by [Entry.Compare]. A request that deserves a 400, as
 // [Options.NormalizePath] tells, matches nothing.
 func (t *Tree[V]) Match(r *Request) (value V, ok bool) {
-	if h := t.find(r); h.entry != nil {
+	if h, _ := t.find(r); h.entry != nil {
 		return *h.value, true
 	}
 	return value, false
 }
 
+// MatchPlain is like [Tree.Match] for a caller that must also know whether the
+// path has other [Options.Readings], and saves it a second look at most paths.
+// If plain is true the path is in normal form and has none. The value is the zero
+// value if no entry takes r.
+func (t *Tree[V]) MatchPlain(r *Request) (value V, plain bool) {
+	h, plain := t.find(r)
+	if h.entry != nil {
+		value = *h.value
+	}
+	return value, plain
+}
+
 // Lookup is like [Tree.Match], but returns the whole entry.
 func (t *Tree[V]) Lookup(r *Request) (entry Entry[V], ok bool) {
-	if h := t.find(r); h.entry != nil {
+	if h, _ := t.find(r); h.entry != nil {
 		return *h.entry, true
 	}
 	return entry, false
@@ -45,16 +57,16 @@ type hit[V any] struct {
 	value *V
 }
 
-func (t *Tree[V]) find(r *Request) (h hit[V]) {
+func (t *Tree[V]) find(r *Request) (h hit[V], plain bool) {
 	if t == nil {
-		return h
+		return h, false
 	}
 	p, rest := t.hosts.first(r.Host)
 	var s search
-	if s.path = r.Path; !isPlain(s.path) {
+	if s.path, plain = r.Path, isPlain(r.Path); !plain {
 		var err error
 		if s.path, err = normalizePath(s.path, t.keepSlashes); err != nil {
-			return h
+			return h, false
 		}
 	}
 	for ; p != nil; p, rest = t.hosts.next(rest) {
@@ -65,7 +77,7 @@ func (t *Tree[V]) find(r *Request) (h hit[V]) {
 	if s.parsed != nil {
 		s.parsed.release()
 	}
-	return h
+	return h, plain
 }
 
 // find tries the whole path, then ever fewer of its segments.
@@ -119,4 +131,4 @@ func (p *paths[V]) sorted(buf []*Entry[V]) []*Entry[V] {
 // The trees' code is compiled in the package that names V, and there the compiler
 // inlines another package's helpers only if they were inlined here too. Without
 // these instances a match takes a tenth longer.
-var _, _ = (*Tree[*int]).Match, (*ConnTree[*int]).Match
+var _, _, _ = (*Tree[*int]).Match, (*Tree[*int]).MatchPlain, (*ConnTree[*int]).Match

@@ -36,6 +36,9 @@ var plainBackend backendExtras
 
 // Ref returns the reference with its kind and namespace filled in.
 func (b *Backend) Ref() target.BackendRef {
+	if b.isZero() {
+		return target.BackendRef{}
+	}
 	key := b.key()
 	return target.BackendRef{Group: key.Group, Kind: key.Kind, Namespace: key.Namespace, Name: key.Name, Port: b.ref.Port}
 }
@@ -45,18 +48,33 @@ func (b *Backend) key() api.Key {
 }
 
 // Weight returns the backend's share of its rule's traffic, relative to others.
-func (b *Backend) Weight() int { return b.weight }
+func (b *Backend) Weight() int {
+	if b.isZero() {
+		return 0
+	}
+	return b.weight
+}
 
 // Err returns why the reference does not resolve, or nil. An unresolved backend
 // keeps its share of traffic, and fails it.
-func (b *Backend) Err() error { return b.extras.unresolved.err() }
+func (b *Backend) Err() error {
+	if b.isZero() {
+		return errNoSuchBackend
+	}
+	return b.extras.unresolved.err()
+}
 
 // Filters returns the filters that run after the rule's, for this backend alone.
-func (b *Backend) Filters() []filter.Filter { return slices.Clone(b.extras.filters) }
+func (b *Backend) Filters() []filter.Filter {
+	if b.isZero() {
+		return nil
+	}
+	return slices.Clone(b.extras.filters)
+}
 
 // AppProtocol returns the appProtocol of the Service's port, if it has one.
 func (b *Backend) AppProtocol() string {
-	if b.port == nil {
+	if b == nil || b.port == nil {
 		return ""
 	}
 	return b.port.AppProtocol

@@ -35,6 +35,10 @@ const (
 	Failed   Result = "failed"   // one of its conditions does not hold
 	Isolated Result = "isolated" // a more specific listener took the request
 	Dropped  Result = "dropped"  // its rule does not compile, or the listener refused its route
+
+	// Ambiguous stands in the winner's place when the request gets 400, because
+	// another reading of its path would be won by a rule that guards.
+	Ambiguous Result = "ambiguous"
 )
 
 var resultOrder = []Result{Won, Lost, Failed, Isolated, Dropped}

@@ -29,7 +29,7 @@ type Env struct {
 // Answer and Backend is set.
 type Decision struct {
 	Listener *Listener // nil if none took it
-	Rule     *Rule     // nil if none matched
+	Rule     *Rule     // nil if none matched, or the path is refused
 
 	// Answer is the gateway's own response. For a connection it means: refuse.
 	Answer *filter.Answer
@@ -58,7 +58,7 @@ var errNoBackend = errors.New("the rule has no backend with a weight above zero"
 
 // Decide routes a request on a listener's port: it matches a rule, runs the
 // filters and picks a backend. Only a filter does I/O, under ctx. For a rule
-// without filters and sessions it allocates nothing.
+// without filters and sessions, and an ordinary path, it allocates nothing.
 func (g *Gateway) Decide(ctx context.Context, port int, req *match.Request, env Env) (d Decision) {
 	prefix := g.matchInto(&d, port, req)
 	if d.Rule == nil {
@@ -94,7 +94,7 @@ func (g *Gateway) DecideConn(port int, conn *match.Conn, env Env) (d Decision) {
 // the path prefix that matched.
 func (g *Gateway) matchInto(d *Decision, port int, req *match.Request) (prefix string) {
 	d.Request = *req
-	path, err := match.Options{KeepSlashes: g.keepSlashes}.NormalizePath(req.Path)
+	path, err := match.Options{KeepSlashes: g.orEmpty().keepSlashes}.NormalizePath(req.Path)
 	if err != nil {
 		d.answer(http.StatusBadRequest, err)
 		return ""
@@ -105,10 +105,17 @@ func (g *Gateway) matchInto(d *Decision, port int, req *match.Request) (prefix s
 		d.answer(status, nil)
 		return ""
 	}
-	matched := d.Listener.asMatched(&d.Request)
-	entry, ok := d.Listener.requests.Lookup(&matched)
+	matched := &d.Request
+	if req.Method == http.MethodOptions {
+		matched = new(d.Listener.asMatched(matched))
+	}
+	entry, ok := d.Listener.requests.Lookup(matched)
 	if !ok {
 		d.answer(http.StatusNotFound, nil)
+		return ""
+	}
+	if err := g.checkReadings(d.Listener, entry.Value, &d.Request); err != nil {
+		d.answer(http.StatusBadRequest, err)
 		return ""
 	}
 	d.Rule = entry.Value

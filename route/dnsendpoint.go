@@ -30,6 +30,9 @@ const maxDNSEndpointRecords = 1000
 // "shop-httproute" in the route's namespace. A record that routes share goes
 // with the oldest of them, and one without a reason into "routekit-dns".
 func (d *DNS) Endpoints() []DNSEndpoint {
+	if d == nil {
+		return nil
+	}
 	byRoute := map[string][]target.DNSRecord{}
 	for _, r := range d.Records {
 		route := "DNS//routekit" // for a record that the caller added

@@ -13,7 +13,8 @@ import (
 // An Explanation says why a request or connection goes where it does.
 type Explanation struct {
 	Listener *Listener // nil if none took it
-	// Reason says why no rule won. It is empty if one did.
+	// Reason says why no rule won. It is empty if one did. For a path that is
+	// refused as [Ambiguous] it names the other reading and the rule that guards it.
 	Reason string
 	// Candidates are the matches on the listener: the winner, if there is one,
 	// then those that held but lost, then the rest, each group in order of
@@ -25,6 +26,9 @@ type Explanation struct {
 // Explain returns the reasons behind [Gateway.Match]. It looks at every match on
 // the port, so it is for people and not for each request.
 func (g *Gateway) Explain(port int, req *match.Request) Explanation {
+	if g.isZero() {
+		return Explanation{Reason: noGateway}
+	}
 	var d Decision
 	g.matchInto(&d, port, req)
 	l := d.Listener
@@ -47,14 +51,21 @@ func (g *Gateway) Explain(port int, req *match.Request) Explanation {
 		})
 	}
 	e := list.explain(l)
-	if !e.hasWinner() {
+	switch {
+	case !e.hasWinner():
 		e.Reason = g.whyNoRule(l, req.Host, "request")
+	case d.Rule == nil:
+		e.Reason = d.Answer.Err.Error()
+		e.Candidates[0].Result, e.Candidates[0].Reason = Ambiguous, "it takes the path only as it is written"
 	}
 	return e
 }
 
 // ExplainConn is like [Gateway.Explain] for [Gateway.MatchConn].
 func (g *Gateway) ExplainConn(port int, conn *match.Conn) Explanation {
+	if g.isZero() {
+		return Explanation{Reason: noGateway}
+	}
 	l := g.connListener(port, conn)
 	if l == nil {
 		reason := fmt.Sprintf("%s has no %s listener on port %d", g.Key, conn.Protocol, port)

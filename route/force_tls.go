@@ -33,5 +33,5 @@ func (j *job) forceTLS(object api.Object) toggle {
 // ForcesHTTPS reports whether the annotation force-ssl-redirect makes the rules
 // of a route answer plain HTTP on this listener with a redirect.
 func (l *Listener) ForcesHTTPS(r *Route) bool {
-	return r.forceTLS.or(l.forceTLS) && r.Kind == httpRoute && l.Protocol == "HTTP"
+	return l != nil && r != nil && r.forceTLS.or(l.forceTLS) && r.Kind == httpRoute && l.Protocol == "HTTP"
 }

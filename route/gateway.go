@@ -10,6 +10,7 @@ import (
 )
 
 // A Gateway is a compiled Gateway, with the listeners of its ListenerSets.
+// A nil or zero Gateway has no listeners, so it answers every request with 404.
 type Gateway struct {
 	api.Key
 	Object *api.Gateway
@@ -18,13 +19,14 @@ type Gateway struct {
 	// Assumed reports that [AssumeMissing] made this Gateway up.
 	Assumed bool
 
-	listeners   []*Listener
-	unserved    []unservedListener
-	portNumbers []int // sorted
-	ports       []port
-	keepSlashes bool
-	clientCert  *keyPair // for backends; nil for none
-	clientFault *fault
+	listeners      []*Listener
+	unserved       []unservedListener
+	portNumbers    []int // sorted
+	ports          []port
+	keepSlashes    bool
+	ambiguousPaths bool     // see AllowAmbiguousPaths
+	clientCert     *keyPair // for backends; nil for none
+	clientFault    *fault
 }
 
 // A port holds its listeners as positions in Gateway.listeners, counted from 1,
@@ -62,7 +64,7 @@ type Listener struct {
 // those of its ListenerSets from the oldest on. Listeners that conflict or have
 // an unknown protocol are left out, and a Gateway that is not accepted has none.
 func (g *Gateway) Listeners() []*Listener {
-	return slices.Clone(g.listeners)
+	return slices.Clone(g.orEmpty().listeners)
 }
 
 // Listener returns the most specific HTTP, HTTPS or TLS listener on a port for
@@ -79,6 +81,7 @@ func (g *Gateway) Listener(port int, host string) *Listener {
 var closedPort port
 
 func (g *Gateway) port(number int) *port {
+	g = g.orEmpty()
 	if i, ok := slices.BinarySearch(g.portNumbers, number); ok {
 		return &g.ports[i]
 	}

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"iter"
 	"net/http"
 
@@ -9,18 +10,30 @@ import (
 )
 
 // Match returns the rule that takes a request on a listener's port, or nil.
-// It takes no lock, and allocates nothing for a request in normal form.
+// No rule takes a request that [Gateway.Decide] refuses with 400, such as one whose
+// path a backend might read as a guarded one.
+//
+// Match takes no lock. It allocates nothing for a path that is in normal form and
+// has no other [match.Options.Readings].
 func (g *Gateway) Match(port int, req *match.Request) *Rule {
 	l, _ := g.listenerFor(port, req)
 	if l == nil {
 		return nil
 	}
+	rule, plain := l.requests.MatchPlain(req)
 	if req.Method == http.MethodOptions {
-		matched := l.asMatched(req)
-		req = &matched
+		rule = cmp.Or(l.preflightRule(req), rule)
 	}
-	rule, _ := l.requests.Match(req)
+	if !plain && rule != nil && g.slipsPastGuard(l, rule, *req) {
+		return nil
+	}
 	return rule
+}
+
+func (g *Gateway) slipsPastGuard(l *Listener, winner *Rule, req match.Request) bool {
+	var err error
+	req.Path, err = match.Options{KeepSlashes: g.keepSlashes}.NormalizePath(req.Path)
+	return err != nil || g.checkReadings(l, winner, &req) != nil
 }
 
 // listenerFor returns the listener that takes a request, or else the status
@@ -43,14 +56,23 @@ func (g *Gateway) listenerFor(port int, req *match.Request) (l *Listener, status
 // asMatched returns req as the listener's tree should see it. A CORS preflight
 // stands for the request that it announces, if that one's rule answers preflights.
 func (l *Listener) asMatched(req *match.Request) match.Request {
+	matched := *req
+	if l.preflightRule(req) != nil {
+		matched.Method, _ = filter.Preflight(req)
+	}
+	return matched
+}
+
+// preflightRule returns the rule that answers req as a CORS preflight, or nil.
+func (l *Listener) preflightRule(req *match.Request) *Rule {
 	if method, ok := filter.Preflight(req); ok {
 		announced := *req
 		announced.Method = method
 		if rule, ok := l.requests.Match(&announced); ok && rule.answersPreflights() {
-			return announced
+			return rule
 		}
 	}
-	return *req
+	return nil
 }
 
 func (r *Rule) answersPreflights() bool {
@@ -93,11 +115,11 @@ func (g *Gateway) connListener(port int, conn *match.Conn) *Listener {
 
 // Entries yields the matches on an HTTP or HTTPS listener in order of precedence.
 func (l *Listener) Entries() iter.Seq[match.Entry[*Rule]] {
-	return l.requests.All()
+	return l.orEmpty().requests.All()
 }
 
 // ConnEntries yields the matches on a TLS, TCP or UDP listener in order of
 // precedence.
 func (l *Listener) ConnEntries() iter.Seq[match.ConnEntry[*Rule]] {
-	return l.conns.All()
+	return l.orEmpty().conns.All()
 }

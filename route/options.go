@@ -17,16 +17,17 @@ import (
 type Option func(*options)
 
 type options struct {
-	controller    string
-	features      []string
-	assume        bool
-	externalNames bool
-	match         match.Options
-	matchBudget   int
-	filters       map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error)
-	backendKinds  map[api.GroupKind]func(api.Key, api.Object) error
-	namedAddress  func(string) []netip.Prefix
-	addresses     func(*api.Gateway) ([]api.Address, error)
+	controller     string
+	features       []string
+	assume         bool
+	externalNames  bool
+	ambiguousPaths bool
+	match          match.Options
+	matchBudget    int
+	filters        map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error)
+	backendKinds   map[api.GroupKind]func(api.Key, api.Object) error
+	namedAddress   func(string) []netip.Prefix
+	addresses      func(*api.Gateway) ([]api.Address, error)
 }
 
 func newOptions(list []Option) options {
@@ -71,6 +72,13 @@ func AllowExternalNames() Option {
 // KeepSlashes leaves repeated slashes in paths, which are merged otherwise.
 func KeepSlashes() Option {
 	return func(o *options) { o.match.KeepSlashes = true }
+}
+
+// AllowAmbiguousPaths forwards a path such as "/admin%2Fusers" even if a backend
+// could read it as one that another rule guards. Without it that request gets 400.
+// It is safe only if every backend reads paths exactly as the gateway does.
+func AllowAmbiguousPaths() Option {
+	return func(o *options) { o.ambiguousPaths = true }
 }
 
 // WithMatcher compiles the extension matches of one type. For CEL, pass "CEL"

@@ -35,7 +35,7 @@ func (j *job) compileGateway() {
 	if object == nil {
 		parents = j.orphans(sets)
 	} else if ours, invalid := j.checkOwnership(object); ours {
-		gateway = &Gateway{Key: j.key, Object: object, Assumed: assumed, keepSlashes: j.options.match.KeepSlashes}
+		gateway = &Gateway{Key: j.key, Object: object, Assumed: assumed, keepSlashes: j.options.match.KeepSlashes, ambiguousPaths: j.options.ambiguousPaths}
 		parents = j.compileParents(gateway, invalid, sets)
 	}
 

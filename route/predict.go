@@ -76,7 +76,7 @@ func (c *consent) Authorize(_ context.Context, req *filter.AuthRequest) (filter.
 }
 
 func (g *Gateway) newOutcome(d *Decision) (o Outcome) {
-	if g.Assumed {
+	if g.orEmpty().Assumed {
 		o.Assumed = append(o.Assumed, g.String()+" "+assumedGateway)
 	}
 	if d.Listener != nil {

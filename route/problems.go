@@ -12,6 +12,7 @@ import (
 // Problems returns the faults that statuses report, as errors, and what was
 // passed over, as warnings. They are ordered by file and line.
 func (t *Table) Problems() []api.Problem {
+	t = t.orEmpty()
 	var list []api.Problem
 	hasRoutes := false
 	for r := range t.routes.Values() {
@@ -27,7 +28,7 @@ func (t *Table) Problems() []api.Problem {
 	}
 	if !hasRoutes {
 		message := "the input holds no route"
-		if t.controller != defaultController {
+		if t.controller != "" && t.controller != defaultController {
 			message += " for the Gateways of " + t.controller
 		}
 		list = append(list, api.Problem{Severity: api.SeverityWarning, Code: api.CodeNoRoutes, Message: message})

@@ -47,6 +47,9 @@ type Parent struct {
 
 // Parents returns the route's parents in the order of its status.
 func (r *Route) Parents() []Parent {
+	if r.isZero() {
+		return nil
+	}
 	spec, _ := specOf(r.Object)
 	parents := make([]Parent, len(r.attachments))
 	for i, a := range r.attachments {

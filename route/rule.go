@@ -48,12 +48,18 @@ func (f *ruleFaults) broken() *fault {
 // compile takes no traffic. Any other broken rule keeps its matches and fails
 // them. An unresolved backend does not break a rule: see [Backend.Err].
 func (r *Rule) Err() error {
+	if r.isZero() {
+		return errNoRule
+	}
 	return r.extras.broken().err()
 }
 
 // Filters returns the rule's filters in order, with references resolved.
 // Mirrors are not among them.
 func (r *Rule) Filters() []filter.Filter {
+	if r.isZero() {
+		return nil
+	}
 	return slices.Clone(r.extras.filters)
 }
 

@@ -29,6 +29,9 @@ func (s *State) PutEndpoints(slice *api.EndpointSlice) {
 // Pick returns the address, as "host:port", of a ready endpoint of b, and one
 // of tried only if there is no other. It draws with intN as [Env.Rand] describes.
 func (s *State) Pick(b *Backend, tried []string, intN func(n int) int) (address string, ok bool) {
+	if b.isZero() {
+		return "", false
+	}
 	if name := b.extras.externalName; name != "" {
 		return net.JoinHostPort(name, strconv.Itoa(b.ref.Port)), true
 	}
@@ -47,7 +50,7 @@ func (s *State) serves(b *Backend, address string) bool {
 // Budget returns the retry budget that every route to b shares, or nil if no
 // policy gives it one.
 func (s *State) Budget(b *Backend) *retry.Budget {
-	if b.extras.constraint == nil {
+	if b.isZero() || b.extras.constraint == nil {
 		return nil
 	}
 	return s.budgets.For(b.key(), b.extras.constraint)
@@ -56,6 +59,9 @@ func (s *State) Budget(b *Backend) *retry.Budget {
 // ServicePort returns the name under which [target.Endpoints] knows b.
 // For a custom kind the Service is "Kind.group/name", with an unnamed port.
 func (b *Backend) ServicePort() target.ServicePort {
+	if b.isZero() {
+		return target.ServicePort{}
+	}
 	key := b.key()
 	port := target.ServicePort{Namespace: key.Namespace, Service: key.Name}
 	if !isCore(key, "Service") {

@@ -9,6 +9,7 @@ import (
 
 // A Table is a compiled set of objects. Neither it nor anything reached through
 // it may be changed, so any number of goroutines can use it without a lock.
+// A nil or zero Table is empty.
 type Table struct {
 	controller string
 	gateways   cow.Map[api.Key, *Gateway]
@@ -26,28 +27,29 @@ type report struct {
 
 // Gateway returns the Gateway with that name, or nil if there is none.
 func (t *Table) Gateway(namespace, name string) *Gateway {
-	return t.gateways.Get(gatewayKey(namespace, name))
+	return t.orEmpty().gateways.Get(gatewayKey(namespace, name))
 }
 
 // Gateways returns the Gateways, ordered by key.
 func (t *Table) Gateways() []*Gateway {
-	return slices.SortedFunc(t.gateways.Values(), func(a, b *Gateway) int { return a.Compare(b.Key) })
+	return slices.SortedFunc(t.orEmpty().gateways.Values(), func(a, b *Gateway) int { return a.Compare(b.Key) })
 }
 
 // Route returns the route with that key, or nil if there is none.
 func (t *Table) Route(key api.Key) *Route {
-	return t.routes.Get(key)
+	return t.orEmpty().routes.Get(key)
 }
 
 // Routes returns the routes of all kinds, accepted or not, ordered by key.
 func (t *Table) Routes() []*Route {
-	return slices.SortedFunc(t.routes.Values(), func(a, b *Route) int { return a.Compare(b.Key) })
+	return slices.SortedFunc(t.orEmpty().routes.Values(), func(a, b *Route) int { return a.Compare(b.Key) })
 }
 
 // Status returns an object's status without transition times, which
 // [api.MergeStatus] adds. It returns nil if the object does not exist, has no
 // status, or belongs to another controller.
 func (t *Table) Status(key api.Key) api.Status {
+	t = t.orEmpty()
 	if r := t.routes.Get(key); r != nil {
 		return r.status(t.controller)
 	}
@@ -60,7 +62,7 @@ func (t *Table) Status(key api.Key) api.Status {
 // Assumptions returns what [AssumeMissing] took for granted, sorted.
 func (t *Table) Assumptions() []string {
 	var all []string
-	for n := range t.notes.Values() {
+	for n := range t.orEmpty().notes.Values() {
 		for _, a := range n.assumed {
 			all = append(all, a.text)
 		}

@@ -22,6 +22,10 @@ import (
 // policy or the Gateway's client certificate, so it can key a connection pool.
 // Clone it before changing it.
 func (g *Gateway) BackendTLS(b *Backend) (*tls.Config, error) {
+	if b.isZero() {
+		return nil, errNoSuchBackend
+	}
+	g = g.orEmpty()
 	t := b.extras.tls
 	switch {
 	case t == nil:

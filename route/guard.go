@@ -1,0 +1,65 @@
+package route
+
+// A guard is a rule that keeps requests from a backend. A client could walk
+// around one by spelling a path so that the gateway gives it to another rule,
+// while the backend reads it as the guarded path: "/admin%2Fusers" is not under
+// the prefix "/admin" until someone decodes it. This file finds such requests.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/match"
+)
+
+// checkReadings returns an error if a guard other than winner would take the
+// request under another reading of its path, which is in normal form.
+func (g *Gateway) checkReadings(l *Listener, winner *Rule, req *match.Request) error {
+	if g.ambiguousPaths {
+		return nil
+	}
+	readings, err := match.Options{KeepSlashes: g.keepSlashes}.Readings(req.Path)
+	for _, reading := range readings {
+		reread := *req
+		reread.Path = reading
+		// A preflight that winner forwards arrives as an OPTIONS request, so the
+		// guards of that method count as well as those of the one that it announces.
+		rival, _ := l.requests.Match(&reread)
+		if announced := l.preflightRule(&reread); announced != winner && announced.guard() != "" {
+			rival = announced
+		}
+		if guard := rival.guard(); rival != winner && guard != "" {
+			return fmt.Errorf("a backend might read the path %.200q as %.200q, which rule %d of %s guards with %s",
+				req.Path, reading, rival.Index, rival.Route.Key, guard)
+		}
+	}
+	return err
+}
+
+// guard says how a rule keeps requests from backends. It is "" if the rule does
+// not, or is nil.
+func (r *Rule) guard() string {
+	switch {
+	case r == nil:
+		return ""
+	case r.hasFilter(isFilter[*filter.ExternalAuth]):
+		return "ExternalAuth"
+	case r.hasFilter(isFilter[*filter.DirectResponse]):
+		return "a direct response"
+	case r.Err() != nil: // what it lacks may well be a check
+		return "an answer of 500, since it is broken"
+	}
+	return ""
+}
+
+// hasFilter reports whether the rule or any of its backends has such a filter.
+func (r *Rule) hasFilter(is func(filter.Filter) bool) bool {
+	return slices.ContainsFunc(r.extras.filters, is) ||
+		slices.ContainsFunc(r.Backends, func(b Backend) bool { return slices.ContainsFunc(b.extras.filters, is) })
+}
+
+func isFilter[F filter.Filter](f filter.Filter) bool {
+	_, ok := f.(F)
+	return ok
+}
