@@ -17,14 +17,18 @@ import (
 	"github.com/routekit/routekit/match"
 )
 
-// A Query is one question to a [Driver]. Exactly one field is set.
-// Its JSON is a line of the driver protocol.
+// A Query is one question to a [Driver]. Exactly one field is set, apart from
+// Sample. Its JSON is a line of the driver protocol.
 type Query struct {
 	Load       *Load       `json:"load,omitempty"`
 	Request    *Request    `json:"request,omitempty"`
 	Connection *Connection `json:"connection,omitempty"`
 	Object     string      `json:"object,omitempty"` // asks for the status of Kind/namespace/name
 	DNS        string      `json:"dns,omitempty"`    // asks for the records of a hostname
+
+	// Sample may go with a Request or a Connection, but only to a driver whose
+	// reply to the same query had Observed set.
+	Sample *Sample `json:"sample,omitempty"`
 }
 
 // String describes q in one line.

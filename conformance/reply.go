@@ -20,6 +20,11 @@ type Reply struct {
 	// Outcome answers a Request or a Connection. In JSON it is the whole reply.
 	Outcome *route.Outcome `json:"-"`
 
+	// Observed is set by a driver that got Outcome by watching a real gateway,
+	// and is how often it sent the query. The test is then judged only by what the
+	// wire can show, and its shares as those of a sample. See package wire.
+	Observed int `json:"observed,omitempty"`
+
 	// Status answers an Object query with the JSON of the object's status as
 	// Kubernetes would store it, parents in the order of parentRefs.
 	Status json.RawMessage `json:"status,omitempty"`
@@ -38,7 +43,10 @@ type replyFields Reply
 // MarshalJSON implements [json.Marshaler].
 func (r Reply) MarshalJSON() ([]byte, error) {
 	if r.Outcome != nil && r.Unsupported == "" && r.Error == "" {
-		return json.Marshal(r.Outcome)
+		return json.Marshal(struct {
+			*route.Outcome
+			Observed int `json:"observed,omitempty"`
+		}{r.Outcome, r.Observed})
 	}
 	return json.Marshal(replyFields(r))
 }
@@ -62,7 +70,7 @@ func (r *Reply) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &outcome); err != nil {
 		return inJSONTerms(err)
 	}
-	if !reflect.ValueOf(outcome).IsZero() {
+	if r.Observed > 0 || !reflect.ValueOf(outcome).IsZero() {
 		r.Outcome = &outcome
 	}
 	return nil

@@ -56,14 +56,23 @@ func (r *runner) run(ctx context.Context, t *Test) Result {
 	if result.Err != nil || result.Skip != "" {
 		return result
 	}
-	result.Reply = r.driver.Ask(ctx, t.Query)
+	reply := r.driver.Ask(ctx, t.Query)
+	if reply.Observed > 0 && len(t.outcome) > 0 && reply.Error+reply.Unsupported == "" {
+		return r.judgeObserved(ctx, t, reply)
+	}
+	return resultOf(t, reply, func() []string { return r.diff(t, reply) })
+}
+
+// resultOf judges a reply by diff, unless it is no answer at all.
+func resultOf(t *Test, reply Reply, diff func() []string) Result {
+	result := Result{Test: t, Reply: reply}
 	switch {
-	case result.Reply.Error != "":
-		result.Err = errors.New(result.Reply.Error)
-	case result.Reply.Unsupported != "":
-		result.Skip = result.Reply.Unsupported
+	case reply.Error != "":
+		result.Err = errors.New(reply.Error)
+	case reply.Unsupported != "":
+		result.Skip = reply.Unsupported
 	default:
-		if lines := r.diff(t, result.Reply); lines != nil {
+		if lines := diff(); lines != nil {
 			result.Err = errors.New(strings.Join(lines, "\n"))
 		}
 	}

@@ -14,6 +14,7 @@ type Checks[T any] []check[T]
 type check[T any] struct {
 	field   string
 	compare func(T) (got, want string, ok bool)
+	shares  map[string]float64 // the percents that a split or mirrors state; else nil
 }
 
 // Diff returns a line for each stated field that differs in got.
@@ -24,10 +25,6 @@ func (cs Checks[T]) Diff(got T) (lines []string) {
 		}
 	}
 	return lines
-}
-
-func (cs *Checks[T]) add(field string, compare func(T) (got, want string, ok bool)) {
-	*cs = append(*cs, check[T]{field, compare})
 }
 
 // A form says how to read, compare and show the values of some fields.
@@ -41,10 +38,12 @@ type form[V any] struct {
 func field[T, V any](cs *Checks[T], name string, f form[V], get func(T) V) func(strictyaml.Value) {
 	return func(v strictyaml.Value) {
 		want := f.read(v)
-		cs.add(name, func(t T) (string, string, bool) {
+		c := check[T]{field: name, compare: func(t T) (string, string, bool) {
 			got := get(t)
 			return f.show(got), f.show(want), f.equal(got, want)
-		})
+		}}
+		c.shares, _ = any(want).(map[string]float64)
+		*cs = append(*cs, c)
 	}
 }
 

@@ -1,0 +1,53 @@
+package conformance
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/routekit/routekit/route"
+)
+
+func TestObservedOutcomes(t *testing.T) {
+	onlyA := route.Outcome{Backend: "a", Split: map[string]float64{"a": 100}}
+	onlyB := route.Outcome{Backend: "b", Split: map[string]float64{"b": 100}}
+	split := route.Outcome{Split: map[string]float64{"a": 52, "b": 48}}
+	for _, c := range []struct {
+		name, expect   string
+		first, sampled route.Outcome
+		limit          int    // on the driver's sample
+		want           string // in the error or the skip; empty for a pass
+	}{
+		{name: "a hidden field is passed over", expect: "backend: a, rule: 3", first: onlyA},
+		{name: "only hidden fields skip", expect: "listener: web, rule: 3", first: onlyA, want: "does not show listener, rule"},
+		{name: "a share may differ by chance", expect: "split: {a: 50, b: 50}", first: onlyA, sampled: split},
+		{name: "but not by more", expect: "split: {a: 70, b: 30}", first: split, sampled: split, want: "in a sample of 2000"},
+		{name: "a small sample proves nothing", expect: "split: {a: 70, b: 30}", first: split, sampled: split, limit: 25, want: "smaller sample"},
+		{name: "a split overrules a few probes", expect: "backend: null", first: onlyA, sampled: split},
+		{name: "a second try does not", expect: "backend: b", first: onlyA, sampled: onlyB, want: `got "a"`},
+		{name: "a failing rule shows no split", expect: "split: {invalid: 100}", first: route.Outcome{Status: 500}, sampled: route.Outcome{Status: 500}},
+	} {
+		f, err := parseFile("t.test.yaml", []byte("tests: [{request: {url: 'http://a/'}, expect: {"+c.expect+"}}]"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		driver := DriverFunc(func(_ context.Context, q Query) Reply {
+			switch {
+			case q.Sample == nil:
+				return Reply{Outcome: &c.first, Observed: 8}
+			case c.limit > 0:
+				return Reply{Outcome: &c.sampled, Observed: c.limit}
+			}
+			return Reply{Outcome: &c.sampled, Observed: q.Sample.Size}
+		})
+		for r := range f.Run(t.Context(), driver) {
+			got := r.Skip
+			if r.Err != nil {
+				got = r.Err.Error()
+			}
+			if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+				t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+			}
+		}
+	}
+}
