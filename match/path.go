@@ -25,37 +25,37 @@ func (o Options) NormalizePath(path string) (string, error) {
 }
 
 // isPlain reports whether path is in normal form and has one reading, for simple
-// reasons: it has no escape, no odd byte, and no two of "/" and "." in a row.
+// reasons: it has no escape, no ";", no byte that should have been escaped, and no
+// two of "/" and "." in a row. Every request comes here, so it reads eight bytes
+// at a time.
 func isPlain(path string) bool {
+	const ones = word.Ones
 	if path == "" || path[0] != '/' {
 		return false
 	}
+	w := uint64('a' * ones)
 	if len(path) < 8 {
-		w := uint64('a' * word.Ones)
 		for i := range len(path) {
 			w = w<<8 | uint64(path[i])
 		}
-		return oddBytes(w) == 0
+	} else {
+		w = word.Load(path[len(path)-8:])
 	}
-	odd := oddBytes(word.Load(path[len(path)-8:]))
-	for ; len(path) > 8; path = path[7:] { // the words overlap, so each pair is inside one
-		odd |= oddBytes(word.Load(path))
+	// Adding 0x80-c to a byte sets its highest bit if the byte is c or more. Only a
+	// byte outside ASCII carries into the next, and such a byte is odd already.
+	var odd, suspect uint64
+	for rest := path; ; w, rest = word.Load(rest), rest[7:] { // the words overlap, so each pair is inside one
+		marks := (w | ones) ^ '/'*ones // 0 for "/", and for "." just below it
+		odd |= word.Below(marks|marks>>8|0xff<<56, 1) | w | (w + (0x80-0x7f)*ones) | ^(w + (0x80-'&')*ones)
+		// The low five bits of ; < > [ \ ] ^ { | } are 27 to 30, and those of ` are 0.
+		low := w & (31 * ones)
+		suspect |= (low + (0x80-27)*ones) ^ (low + (0x80-31)*ones) | ^(low + (0x80-1)*ones)
+		if len(rest) <= 8 {
+			break
+		}
 	}
-	return odd == 0
-}
-
-// oddBytes is not 0 if w holds a byte that isPlain must refuse. It also takes the
-// harmless "$" and "=" for odd, since sparing them would slow down every path.
-func oddBytes(w uint64) uint64 {
-	const ones = word.Ones
-	marks := (w | ones) ^ '/'*ones // 0 for "/", and for "." just below it
-	pairs := word.Below(marks|marks>>8|0xff<<56, 1)
-	// A sum has the high bit of each byte that is at least the bound. A carry comes
-	// only from a byte outside ASCII, which is odd already.
-	from := func(bound uint64) uint64 { return w + (0x80-bound)*ones }
-	between := (from(';') ^ from('@')) | (from('[') ^ from('a')) | from('{')
-	spared := (from('_') ^ from('`')) | (from('~') ^ from(0x7f))
-	return pairs | (w|^from('&')|between&^spared)&word.Highs
+	// The harmless = @ ~ have such bits too, so a suspect gets a closer look.
+	return odd&word.Highs == 0 && (suspect&word.Highs == 0 || !hasOtherReadings(path))
 }
 
 func normalizePath(path string, keepSlashes bool) (string, error) {

@@ -150,7 +150,12 @@ func escapeStrays(path string) string {
 	return escaped.String() + path[copied:]
 }
 
-// isStray reports whether RFC 3986 lets a path hold c only as an escape.
+// isStray reports whether RFC 3986 lets a path hold c only as an escape. A "?" is
+// not among those, since it would have ended the path.
 func isStray(c byte) bool {
-	return !isUnreserved(c) && c != '/' && c != '%' && strings.IndexByte(reservedInSegment, c) < 0
+	switch c {
+	case '"', '#', '<', '>', '[', '\\', ']', '^', '`', '{', '|', '}':
+		return true
+	}
+	return c <= ' ' || c > '~'
 }

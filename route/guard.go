@@ -26,7 +26,7 @@ func (g *Gateway) checkReadings(l *Listener, winner *Rule, req *match.Request) e
 		// A preflight that winner forwards arrives as an OPTIONS request, so the
 		// guards of that method count as well as those of the one that it announces.
 		rival, _ := l.requests.Match(&reread)
-		if announced := l.preflightRule(&reread); announced != winner && announced.guard() != "" {
+		if announced := l.preflightRule(&reread); announced != winner && announced.Guards() {
 			rival = announced
 		}
 		if guard := rival.guard(); rival != winner && guard != "" {
@@ -37,11 +37,17 @@ func (g *Gateway) checkReadings(l *Listener, winner *Rule, req *match.Request) e
 	return err
 }
 
+// Guards reports whether the rule keeps requests from backends: it or one of its
+// backends has an ExternalAuth filter, it gives a direct response, or it is broken.
+// A request gets 400 if one rule takes its path as it is written, and another that
+// guards would take one of the path's [match.Options.Readings].
+func (r *Rule) Guards() bool { return r.guard() != "" }
+
 // guard says how a rule keeps requests from backends. It is "" if the rule does
 // not, or is nil.
 func (r *Rule) guard() string {
 	switch {
-	case r == nil:
+	case r.isZero():
 		return ""
 	case r.hasFilter(isFilter[*filter.ExternalAuth]):
 		return "ExternalAuth"
