@@ -60,6 +60,10 @@ type Loader struct {
 	// Kinds lists further kinds to read, as [api.Custom] objects.
 	Kinds []api.GroupKind
 
+	// Skip, if set, is asked about each file and folder that Load finds in a
+	// folder. Those for which it returns true are not read.
+	Skip func(path string) bool
+
 	// Stdin is what the path "-" reads. By default it is [os.Stdin].
 	Stdin io.Reader
 
@@ -130,6 +134,7 @@ func (l Loader) batch() (*manifest.Batch, error) {
 		Namespace:    cmp.Or(l.Namespace, "default"),
 		Vars:         l.Vars,
 		Kinds:        l.Kinds,
+		Skip:         l.Skip,
 		Progress:     l.Progress,
 		MaxBytes:     cmp.Or(l.MaxBytes, 256<<20),
 		Limits: document.Limits{

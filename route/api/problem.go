@@ -13,6 +13,7 @@ type Severity string
 const (
 	SeverityError   Severity = "error"
 	SeverityWarning Severity = "warning"
+	SeverityNotice  Severity = "notice" // nothing is known to be wrong, but something was not checked
 )
 
 // A Code classifies a [Problem]. More codes may be added.

@@ -2,14 +2,15 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // The causes of faults in files that were meant to be processed first.
 const (
 	templateMessage = "this is an unrendered template ({{ ... }}); render it first, for example with helm template"
-	variableMessage = "this is an unexpanded ${VARIABLE}; supply its value, or run envsubst first"
 	noValueMessage  = "this is what a template leaves of a missing value; set that value and render it again"
 )
 
@@ -17,9 +18,21 @@ var (
 	action   = regexp.MustCompile(`\{\{-?\s*[\w.$/("].*?\}\}|\{\{(?:-|/\*)|\{%-? *\w.*?%\}`)
 	variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)(?::[-=]([^}\n]*))?\}`)
 
+	// anyVariable also finds the forms that Expand leaves alone, such as ${NAME/./-}.
 	// Only as a whole value is a variable without braces unmistakable.
-	bareVariable = regexp.MustCompile(`^\$(?:[A-Z]\w+|\([A-Z]\w+\))$`)
+	anyVariable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)(?:(?::[-=\d]|[=/#%^,])[^}\n]*)?\}|^\$([A-Z]\w+)$|^\$\(([A-Z]\w+)\)$`)
 )
+
+// variableMessage names the first few variables in text.
+func variableMessage(text string) string {
+	var names []string
+	for _, m := range anyVariable.FindAllStringSubmatch(text, 10) {
+		if name := fmt.Sprintf("${%.100s}", m[1]+m[2]+m[3]); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return "this is an unexpanded " + strings.Join(names, " and ") + "; supply its value, or run envsubst first"
+}
 
 // Placeholder returns the message for a template action or variable in a value,
 // or "" if it has none.
@@ -31,8 +44,8 @@ func Placeholder(text string) string {
 		return noValueMessage
 	case action.MatchString(text):
 		return templateMessage
-	case variable.MatchString(text), bareVariable.MatchString(text):
-		return variableMessage
+	case anyVariable.MatchString(text):
+		return variableMessage(text)
 	}
 	return ""
 }
@@ -46,7 +59,7 @@ func unrendered(doc Chunk, at Pos) *Error {
 				return &Error{doc.from(found[0]).Start, templateMessage}
 			}
 			if found := variable.FindStringIndex(line); found != nil && strings.ContainsAny(line[:found[0]], "{[") {
-				return &Error{doc.from(found[0]).Start, variableMessage} // its braces broke a flow collection
+				return &Error{doc.from(found[0]).Start, variableMessage(line)} // its braces broke a flow collection
 			}
 		}
 		doc = doc.from(len(line))

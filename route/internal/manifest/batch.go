@@ -21,6 +21,7 @@ type Options struct {
 	Namespace    string
 	Vars         func(name string) (string, bool)
 	Kinds        []api.GroupKind
+	Skip         func(path string) bool
 	Progress     func(done, total int)
 	MaxBytes     int
 	Limits       document.Limits

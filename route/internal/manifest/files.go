@@ -82,6 +82,9 @@ func (b *Batch) addFolder(folder string) error {
 			continue
 		}
 		path := filepath.Join(folder, entry.Name())
+		if b.Skip != nil && b.Skip(path) {
+			continue
+		}
 		info, err := os.Stat(path)
 		switch {
 		case err != nil && (isManifestName(path) || entry.IsDir()):
