@@ -8,6 +8,7 @@ import (
 
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/internal/wire"
 )
 
 // Outcome returns all that may happen to a request on a listener's port. Auth
@@ -113,7 +114,7 @@ func (o *Outcome) show(d *Decision, req *match.Request) {
 	if d.Answer != nil && d.Answer.Header != nil {
 		header = d.Answer.Header.Clone()
 	}
-	d.ResponseEdits.Apply(header)
+	wire.EditResponse(header, d.ResponseEdits)
 	if response.Headers = lowerCased(header); response.Headers != nil || response.Body != "" {
 		o.Response = &response
 	}

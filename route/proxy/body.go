@@ -78,6 +78,16 @@ func (x *exchange) releaseBody() {
 		return
 	}
 	control := http.NewResponseController(x.w)
+	if resp := x.response.resp; resp != nil && resp.ContentLength == x.Sent && x.w.Header().Get("Content-Length") != "" {
+		// The response is whole, but some clients read it only when they have sent all.
+		// The server would take no more than 256 KiB of that.
+		if control.Flush() == nil && control.SetReadDeadline(time.Now().Add(lingerTimeout)) == nil {
+			x.body.reading.Lock()
+			defer x.body.reading.Unlock()
+			_, _ = io.Copy(io.Discard, x.body.src)
+			return
+		}
+	}
 	// End the read in progress here, or the server would, and clear the deadline.
 	if control.SetReadDeadline(time.Now()) == nil {
 		x.body.reading.Lock()

@@ -7,6 +7,7 @@ import (
 	"net"
 	"sync"
 	"sync/atomic"
+	"syscall"
 )
 
 // A pooledConn is a connection to a backend that ends with its pool, and knows
@@ -18,6 +19,10 @@ type pooledConn struct {
 	written atomic.Int64
 	lost    atomic.Int64 // of written, when the connection was closed
 	reset   atomic.Bool
+
+	// answerFrom is the value of written beyond which the backend may have answered
+	// what is still being sent.
+	answerFrom atomic.Int64
 }
 
 func newPooledConn(pool context.Context, conn net.Conn) *pooledConn {
@@ -32,10 +37,20 @@ func (c *pooledConn) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Write discards the rest of an upload once the backend has closed. The backend may
+// have answered first, and after a failed write net/http would drop that answer
+// unread. If there is none, Read reports the end of the connection.
 func (c *pooledConn) Write(p []byte) (int, error) {
 	n, err := c.Conn.Write(p)
-	c.written.Add(int64(n))
+	if c.written.Add(int64(n)) > c.answerFrom.Load() && peerClosed(err) {
+		c.reset.Store(true)
+		return len(p), nil
+	}
 	return n, err
+}
+
+func peerClosed(err error) bool {
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET)
 }
 
 // uploadBuffer is larger than io.Copy's, to send a long body in fewer system calls.

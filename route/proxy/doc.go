@@ -11,7 +11,8 @@
 // # The way of a request
 //
 //  1. The client's forwarding headers (Forwarded, X-Forwarded-*, X-Real-IP) are
-//     dropped. X-Forwarded-For, -Host and -Proto are set from the connection.
+//     dropped. X-Forwarded-For, -Host and -Proto are set from the connection,
+//     or from what one of [Config.TrustedProxies] reports. See [route.SetForwarding].
 //  2. [route.Gateway.Decide] matches a rule, runs its filters, auth included,
 //     and picks a backend. Or it gives an answer, which a gRPC client gets as a
 //     gRPC status.
@@ -26,9 +27,10 @@
 // header that a filter edits. CONNECT gets 501, and an upgrade to another version
 // of HTTP is ignored, since no rule would see the requests that follow it.
 //
-// A backend is spoken to in HTTP/2 if its appProtocol is kubernetes.io/h2c or
-// the request is gRPC, and otherwise in HTTP/1.1. Under a BackendTLSPolicy it
-// is reached over TLS or not at all.
+// A backend is spoken to in HTTP/2 if its appProtocol asks for that or the request
+// is gRPC, and otherwise in HTTP/1.1. Under a BackendTLSPolicy it is reached over
+// TLS or not at all. Clients share the connections to backends, except for a client
+// that signs in its connection, as with NTLM or Negotiate.
 //
 // # Connections
 //

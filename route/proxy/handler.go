@@ -43,6 +43,7 @@ type exchange struct {
 	body       *clientBody // nil if there is none
 	trailers   []string    // those of the request that are passed on
 	response   backendBody
+	login      *login             // nil unless the connection has signed in
 	pool       *pool              // nil until the first attempt
 	mirrors    []*mirror          // under way
 	tee        *mirrorTee         // feeds their bodies; nil if there are none
@@ -61,7 +62,10 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer p.activity.done()
 	}
 	defer x.finish() // also when ReverseProxy aborts by panicking
-	env := route.Env{State: p.config.State, Authorizer: h, Rand: p.config.Rand}
+	env := route.Env{State: p.config.State, Authorizer: (*authorizer)(x), Rand: p.config.Rand}
+	if x.joinLogin(&x.request); x.login != nil {
+		env.Rand = x.login.draws()
+	}
 	if r.ContentLength != 0 && r.Body != nil {
 		x.body = &clientBody{src: r.Body}
 		x.r = r.WithContext(r.Context())
@@ -112,7 +116,7 @@ func (x *exchange) decide(current func() *route.Gateway, env route.Env) {
 		case d.Session.Address != "":
 			x.Endpoint, x.Err = d.Session.Address, nil
 		default:
-			x.Endpoint, x.Err = x.proxy.pick(d.Backend, nil)
+			x.Endpoint, x.Err = x.pickEndpoint(d.Backend)
 		}
 		if !errors.Is(x.Err, errNoEndpoint) {
 			return
@@ -142,22 +146,28 @@ func (x *exchange) carryOut() {
 }
 
 func (x *exchange) finish() {
+	for _, m := range x.mirrors {
+		m.originalEnded()
+	}
 	if x.body != nil {
 		x.releaseBody()
 		x.Received = x.body.size.Load()
 	}
-	for _, m := range x.mirrors {
-		m.originalEnded()
-	}
 	if x.pool != nil {
-		x.proxy.pools.release(x.pool)
+		x.pool.release()
+	}
+	if x.login != nil {
+		x.leaveLogin()
 	}
 	x.proxy.report(&x.Event, x.start)
 }
 
+// An authorizer is an exchange as the [filter.Authorizer] of its filters.
+type authorizer exchange
+
 // Authorize carries a question to the auth server that Decide has located.
-func (h *handler) Authorize(ctx context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
-	p := h.proxy
+func (x *authorizer) Authorize(ctx context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
+	p := x.proxy
 	if req.Address == "" {
 		return filter.Verdict{}, errNoEndpoint
 	}
@@ -167,7 +177,7 @@ func (h *handler) Authorize(ctx context.Context, req *filter.AuthRequest) (filte
 		}
 		return p.config.GRPCAuthorizer.Authorize(ctx, req)
 	}
-	pool := p.pools.acquire(poolKey{gateway: h.gateway, backend: req.Backend}, req.TLS)
-	defer p.pools.release(pool)
+	pool := (*exchange)(x).poolsFor(&req.Request).acquire(poolKey{gateway: x.Gateway, backend: req.Backend}, req.TLS)
+	defer pool.release()
 	return filter.HTTPAuthorizer{Transport: pool}.Authorize(ctx, req)
 }

@@ -35,7 +35,7 @@ type mirror struct {
 // startMirrors sends copies of out, and makes out's body feed theirs.
 func (x *exchange) startMirrors(out *http.Request) {
 	for _, b := range x.Decision.Mirrors {
-		event := Event{Gateway: x.Gateway, Port: x.Port, Request: x.Request, Decision: x.Decision, Mirror: b}
+		event := Event{Gateway: x.Gateway, Port: x.Port, Request: x.Request, Source: x.Source, Decision: x.Decision, Mirror: b}
 		if event.Err = x.startMirror(out, event); event.Err != nil {
 			x.proxy.report(&event, time.Now())
 		}
@@ -76,7 +76,7 @@ func (x *exchange) startMirror(original *http.Request, event Event) error {
 		start := time.Now()
 		event.Attempts = 1
 		event.Status, event.Err = m.send(pool, out)
-		p.pools.release(pool)
+		pool.release()
 		p.mirrors.release(b)
 		p.report(&event, start)
 	})

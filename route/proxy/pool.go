@@ -34,6 +34,10 @@ type pools struct {
 	byKey map[poolKey]*pool
 }
 
+func (p *Proxy) newPools() pools {
+	return pools{ctx: p.ctx, dial: p.dial, idle: p.config.IdleTimeout, byKey: make(map[poolKey]*pool)}
+}
+
 // A poolKey has only http2 set for plain text, which all backends share.
 type poolKey struct {
 	http2   bool
@@ -45,6 +49,7 @@ type poolKey struct {
 // idle ones is not enough, since an HTTP/2 stream can outlast its request by a moment.
 type pool struct {
 	http.Transport
+	owner *pools
 	tls   *tls.Config
 	close context.CancelFunc
 
@@ -73,9 +78,9 @@ func (ps *pools) acquire(key poolKey, config *tls.Config) *pool {
 	return p
 }
 
-func (ps *pools) release(p *pool) {
-	ps.mu.Lock()
-	defer ps.mu.Unlock()
+func (p *pool) release() {
+	p.owner.mu.Lock()
+	defer p.owner.mu.Unlock()
 	p.users--
 	p.lastUsed = time.Now()
 	if p.retired {
@@ -95,13 +100,23 @@ func (ps *pools) sweep() {
 	}
 }
 
+// retireAll closes each pool as soon as it has no user.
+func (ps *pools) retireAll() {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	for _, p := range ps.byKey {
+		p.retire()
+	}
+	clear(ps.byKey)
+}
+
 func (ps *pools) newPool(http2 bool, config *tls.Config) *pool {
 	protocols := new(http.Protocols)
 	protocols.SetHTTP1(!http2)
 	protocols.SetHTTP2(http2 && config != nil)
 	protocols.SetUnencryptedHTTP2(http2 && config == nil)
 	ctx, cancel := context.WithCancel(ps.ctx)
-	p := &pool{tls: config, close: cancel}
+	p := &pool{owner: ps, tls: config, close: cancel}
 	p.Transport = http.Transport{
 		Protocols:             protocols,
 		TLSClientConfig:       config.Clone(),
@@ -128,6 +143,7 @@ func (ps *pools) newPool(http2 bool, config *tls.Config) *pool {
 
 // send makes one attempt at a request.
 func (p *pool) send(out *http.Request) (*http.Response, error) {
+	out = keepEmptyLength(out)
 	if p.Proxy != nil {
 		out = deliverOnce(out)
 	}

@@ -26,6 +26,7 @@ type Proxy struct {
 	config   Config
 	table    atomic.Pointer[route.Table]
 	pools    pools
+	logins   logins
 	mirrors  mirrorSlots
 	activity *activity
 
@@ -41,7 +42,7 @@ type Proxy struct {
 func New(config Config) *Proxy {
 	p := &Proxy{config: config.withDefaults(), activity: newActivity(), ports: make(map[socket]*port)}
 	p.ctx, p.abort = context.WithCancelCause(context.Background())
-	p.pools = pools{ctx: p.ctx, dial: p.dial, idle: p.config.IdleTimeout, byKey: make(map[poolKey]*pool)}
+	p.pools, p.logins.byConn = p.newPools(), make(map[connID]*login)
 	return p
 }
 
@@ -72,6 +73,7 @@ func (p *Proxy) Update(table *route.Table) error {
 // Handler returns the handler for the HTTP or HTTPS listeners on one port of a
 // Gateway, in whichever table is current. The server may listen elsewhere.
 // The handler answers 503 while there is no such Gateway, and after Shutdown.
+// See also [Proxy.ConnState].
 func (p *Proxy) Handler(namespace, name string, port int) http.Handler {
 	key := api.Key{Group: api.GroupGateway, Kind: "Gateway", Namespace: namespace, Name: name}
 	return &handler{p, key, port, func() *route.Gateway {

@@ -29,6 +29,7 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 		out.Header[name] = []string{value}
 	}
 	wire.EditRequest(out.Header, d.RequestEdits)
+	spellWebSocket(out.Header)
 	out.Host = d.Request.Host
 	x.trailers, out.Trailer = passingTrailers(out.Trailer, d.RequestEdits), nil
 	*out.URL = url.URL{RawQuery: wire.Query(d.Request.Query), ForceQuery: out.URL.ForceQuery}
@@ -79,7 +80,7 @@ func (x *exchange) poolFor(out *http.Request, b *route.Backend, config *tls.Conf
 	if config != nil {
 		key.gateway, key.backend = x.Gateway, b.Ref()
 	}
-	return x.proxy.pools.acquire(key, config)
+	return x.poolsFor(&x.Decision.Request).acquire(key, config)
 }
 
 func (x *exchange) needsHTTP2(out *http.Request, b *route.Backend) bool {

@@ -13,6 +13,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"math"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
@@ -29,13 +30,14 @@ type delivery struct {
 	conn   *pooledConn // nil until there is one
 	start  int64       // how much had been written to conn before
 	resets int
+	upload bool // the request has a body, and no other protocol can follow it
 }
 
 type deliveryKey struct{}
 
 // deliverOnce returns a copy of out that [refuseResend] guards.
 func deliverOnce(out *http.Request) *http.Request {
-	d := new(delivery)
+	d := &delivery{upload: out.Body != nil && out.Header["Upgrade"] == nil}
 	d.trace.GotConn = d.gotConn
 	d.Context = httptrace.WithClientTrace(out.Context(), &d.trace)
 	return out.WithContext(d)
@@ -55,6 +57,11 @@ func (d *delivery) gotConn(info httptrace.GotConnInfo) {
 	}
 	if d.conn, _ = conn.(*pooledConn); d.conn != nil {
 		d.start = d.conn.written.Load()
+		if d.upload {
+			d.conn.answerFrom.Store(d.start)
+		} else {
+			d.conn.answerFrom.Store(math.MaxInt64)
+		}
 	}
 }
 

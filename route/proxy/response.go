@@ -19,6 +19,7 @@ import (
 
 func (x *exchange) modifyResponse(resp *http.Response) error {
 	x.Endpoint = resp.Request.URL.Host
+	x.keepEndpoint()
 	if resp.StatusCode == http.StatusSwitchingProtocols {
 		return x.takeUpgrade(resp)
 	}
@@ -86,6 +87,8 @@ func (b *backendBody) Read(p []byte) (int, error) {
 	case err == nil:
 	case err == io.EOF:
 		x.GRPCStatus = cmp.Or(b.resp.Trailer.Get(grpcStatus), b.resp.Header.Get(grpcStatus))
+	case x.body != nil && isRefusalUntilClose(b.resp) && peerClosed(err):
+		err = io.EOF // closing with an upload unread resets the connection
 	case x.request.IsGRPC() && !isGRPCWeb(x.r.Header):
 		// A gRPC stream can still end with a status. Anything else is aborted.
 		x.Err = err
@@ -95,6 +98,11 @@ func (b *backendBody) Read(p []byte) (int, error) {
 		x.Err = err
 	}
 	return n, err
+}
+
+// isRefusalUntilClose reports an error response whose body ends with its connection.
+func isRefusalUntilClose(resp *http.Response) bool {
+	return resp.StatusCode >= http.StatusBadRequest && resp.ProtoMajor == 1 && resp.ContentLength < 0 && resp.TransferEncoding == nil
 }
 
 func (b *backendBody) Close() error {
@@ -146,6 +154,7 @@ func (x *exchange) answer(a *filter.Answer) {
 	maps.Copy(h, a.Header.Clone())
 	wire.EditResponse(h, x.Decision.ResponseEdits)
 	x.respondEarly(h)
+	spellWebSocket(h)
 	x.suppressDefaults()
 	if x.request.IsGRPC() {
 		x.answerGRPC(a)

@@ -50,6 +50,7 @@ func (x *exchange) relayUpgrade() error {
 	defer conn.Close()
 	x.Status = http.StatusSwitchingProtocols
 	fmt.Fprint(buffered, "HTTP/1.1 101 Switching Protocols\r\n")
+	spellWebSocket(x.response.resp.Header)
 	_ = x.response.resp.Header.Write(buffered)
 	fmt.Fprint(buffered, "\r\n")
 	if err := buffered.Flush(); err != nil {

@@ -37,7 +37,10 @@ func (p *Proxy) newWebServer(handler http.Handler, addr net.Addr) *webServer {
 		conns:  make(chan net.Conn),
 		closed: make(chan struct{}),
 	}
-	w.server.ConnState = w.track
+	w.server.ConnState = func(conn net.Conn, state http.ConnState) {
+		w.track(conn, state)
+		p.ConnState(conn, state)
+	}
 	w.server.RegisterOnShutdown(w.closeFresh)
 	p.activity.spawn(func() {
 		_ = w.server.Serve(w) // always ErrServerClosed

@@ -18,6 +18,7 @@ func (w *relayWriter) WriteHeader(status int) {
 			delete(w.Header(), e.Name)
 		}
 	}
+	spellWebSocket(w.Header())
 	w.w.WriteHeader(status)
 }
 
