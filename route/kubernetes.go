@@ -60,6 +60,8 @@ func apiVersionOf(pkg string) string {
 		return version
 	case parent == "k8s.io/api/discovery/":
 		return api.GroupDiscovery + "/" + version
+	case parent == "k8s.io/api/certificates/":
+		return api.GroupCertificates + "/" + version
 	case parent == "knative.dev/serving/pkg/apis/serving/":
 		return api.GroupKnative + "/" + version
 	case strings.HasPrefix(pkg, "github.com/kgateway-dev/kgateway/"):

@@ -50,6 +50,11 @@ type Loader struct {
 	// each field that no cluster would accept.
 	Channel Channel
 
+	// GatewayAPI is "1.6" or "1.7", and makes verdicts and defaults exactly those
+	// of that version's CRDs. Left empty, an object loads if either version
+	// accepts it, and gets the defaults of the older one that does.
+	GatewayAPI string
+
 	// Namespace is for objects that name none. By default it is "default".
 	Namespace string
 
@@ -57,7 +62,9 @@ type Loader struct {
 	// is such a function. It is called from several goroutines at once.
 	Vars func(name string) (value string, ok bool)
 
-	// Kinds lists further kinds to read, as [api.Custom] objects.
+	// Kinds lists further kinds to read, as [api.Custom] objects. XBackend,
+	// XTelemetryPolicy, ClusterTrustBundle and Knative's Service have types, but
+	// are read as Custom objects too if they are listed here.
 	Kinds []api.GroupKind
 
 	// Skip, if set, is asked about each file and folder that Load finds in a
@@ -125,11 +132,16 @@ func (l Loader) batch() (*manifest.Batch, error) {
 	if channel < 0 {
 		return nil, fmt.Errorf("unknown channel %q: want %s, %s or %s", l.Channel, Standard, Experimental, Proposed)
 	}
+	release, err := schema.ParseRelease(l.GatewayAPI)
+	if err != nil {
+		return nil, err
+	}
 	if min(l.MaxBytes, l.MaxDocumentBytes, l.MaxDepth) < 0 {
 		return nil, errors.New("a limit of the Loader is negative")
 	}
 	return &manifest.Batch{Options: manifest.Options{
 		Channel:      schema.Channel(channel),
+		Release:      release,
 		WarnProposed: l.Channel == "" && l.Warn != nil,
 		Namespace:    cmp.Or(l.Namespace, "default"),
 		Vars:         l.Vars,

@@ -91,10 +91,10 @@ func TestGatewayAddresses(t *testing.T) {
 		addresses []api.Address
 		err       error
 	}{
-		"True/Accepted True/Programmed [{IPAddress 192.0.2.1}]": {[]api.Address{{Value: "192.0.2.1"}}, nil},
-		"True/Accepted False/AddressNotAssigned []":             {nil, errors.New("the pool is empty")},
-		"True/Accepted False/AddressNotUsable []":               {nil, fmt.Errorf("192.0.2.1: %w", route.ErrAddressNotUsable)},
-		"False/UnsupportedAddress False/Invalid []":             {nil, route.ErrUnsupportedAddress},
+		"True/Accepted True/Programmed [{IPAddress 192.0.2.1 <nil>}]": {[]api.Address{{Value: "192.0.2.1"}}, nil},
+		"True/Accepted False/AddressNotAssigned []":                   {nil, errors.New("the pool is empty")},
+		"True/Accepted False/AddressNotUsable []":                     {nil, fmt.Errorf("192.0.2.1: %w", route.ErrAddressNotUsable)},
+		"False/UnsupportedAddress False/Invalid []":                   {nil, route.ErrUnsupportedAddress},
 	} {
 		gateway := edge(t, plainListener)
 		table := route.Compile([]api.Object{gateway}, route.WithAddresses(func(*api.Gateway) ([]api.Address, error) { return test.addresses, test.err }))

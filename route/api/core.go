@@ -50,6 +50,18 @@ type ConfigMap struct {
 	BinaryData map[string][]byte `json:"binaryData,omitempty"`
 }
 
+// A ClusterTrustBundle holds CA certificates for the whole cluster.
+type ClusterTrustBundle struct {
+	Metadata ObjectMeta             `json:"metadata"`
+	Spec     ClusterTrustBundleSpec `json:"spec"`
+}
+
+// ClusterTrustBundleSpec is the spec of a [ClusterTrustBundle].
+type ClusterTrustBundleSpec struct {
+	SignerName  string `json:"signerName,omitempty"`
+	TrustBundle string `json:"trustBundle"` // in PEM
+}
+
 // A Secret holds a certificate and its key. A manifest's stringData is merged
 // into Data, as Kubernetes merges it.
 type Secret struct {

@@ -1,5 +1,5 @@
 // Package api holds the resources that routekit reads and the statuses that it
-// computes: Gateway API v1.6.3 with the proposals that routekit implements,
+// computes: Gateway API v1.7.1 with the proposals that routekit implements,
 // DirectResponse, Knative Routes, and what routing needs of the core kinds.
 //
 // Objects come from [route.Load], [route.Parse] and [route.FromKubernetes], or
@@ -17,7 +17,8 @@
 // packages match, filter, retry and target. The five route kinds share
 // [CommonRouteSpec], [BackendRef], [Filter] and [RouteStatus]. Gateways and
 // ListenerSets share [Listener]. A shared type may have a field that one of its
-// kinds lacks; loading a manifest rejects that field.
+// kinds lacks; loading a manifest rejects that field. In the same way the types
+// have the fields of both Gateway API v1.6 and v1.7.
 //
 // # JSON
 //

@@ -55,6 +55,15 @@ type Listener struct {
 	Protocol      string        `json:"protocol"` // HTTP, HTTPS, TLS, TCP or UDP
 	TLS           *ListenerTLS  `json:"tls,omitempty"`
 	AllowedRoutes AllowedRoutes `json:"allowedRoutes,omitzero"`
+
+	Filters ListenerFilters `json:"filters,omitzero"` // for HTTP and HTTPS
+}
+
+// ListenerFilters holds the filters that a listener runs before it matches routes.
+type ListenerFilters struct {
+	// Requests run in order on every request. They are of the types ExternalAuth
+	// and ExtensionRef.
+	Requests []Filter `json:"requests,omitempty"`
 }
 
 // ListenerTLS says how a listener treats TLS.
@@ -93,6 +102,11 @@ type RouteKind struct {
 type Address struct {
 	Type  string `json:"type,omitempty"` // IPAddress (the default), Hostname, or an implementation's own
 	Value string `json:"value,omitempty"`
+
+	// Routability says from where the address can be reached: "Cluster", a name
+	// with a domain such as "example.com/vpn", or "" for no promise. Nil means the
+	// same as "", but an implementation that supports routability must report "".
+	Routability *string `json:"routability,omitempty"`
 }
 
 // Infrastructure configures the objects that a controller makes for a Gateway.

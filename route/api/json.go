@@ -133,3 +133,21 @@ func (o *EndpointSlice) MarshalJSON() ([]byte, error) {
 	type fields EndpointSlice
 	return marshal(o.Key(), "v1", (*fields)(o))
 }
+
+// MarshalJSON implements [json.Marshaler].
+func (o *XBackend) MarshalJSON() ([]byte, error) {
+	type fields XBackend
+	return marshal(o.Key(), "v1alpha1", (*fields)(o))
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (o *XTelemetryPolicy) MarshalJSON() ([]byte, error) {
+	type fields XTelemetryPolicy
+	return marshal(o.Key(), "v1alpha1", (*fields)(o))
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (o *ClusterTrustBundle) MarshalJSON() ([]byte, error) {
+	type fields ClusterTrustBundle
+	return marshal(o.Key(), "v1", (*fields)(o))
+}

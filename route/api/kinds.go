@@ -119,3 +119,23 @@ func (o *EndpointSlice) Key() Key { return o.Metadata.key(GroupDiscovery, "Endpo
 
 // Meta implements [Object].
 func (o *EndpointSlice) Meta() *ObjectMeta { return &o.Metadata }
+
+// Key implements [Object].
+func (o *XBackend) Key() Key { return o.Metadata.key(GroupExperimental, "XBackend") }
+
+// Meta implements [Object].
+func (o *XBackend) Meta() *ObjectMeta { return &o.Metadata }
+
+// Key implements [Object].
+func (o *XTelemetryPolicy) Key() Key { return o.Metadata.key(GroupExperimental, "XTelemetryPolicy") }
+
+// Meta implements [Object].
+func (o *XTelemetryPolicy) Meta() *ObjectMeta { return &o.Metadata }
+
+// Key implements [Object].
+func (o *ClusterTrustBundle) Key() Key {
+	return Key{GroupCertificates, "ClusterTrustBundle", "", o.Metadata.Name}
+}
+
+// Meta implements [Object].
+func (o *ClusterTrustBundle) Meta() *ObjectMeta { return &o.Metadata }

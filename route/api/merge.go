@@ -9,8 +9,9 @@ import (
 
 // The CRDs' limits on the lists that controllers share.
 const (
-	maxStatusParents   = 32
-	maxStatusAncestors = 16
+	maxStatusParents    = 32
+	maxStatusAncestors  = 16
+	maxBackendAncestors = 32
 )
 
 // MergeStatus lays what the named controller computed for an object over the
@@ -20,8 +21,9 @@ const (
 //   - Other controllers' parents and ancestors stay as they are, and so do
 //     conditions of types that the specification does not define.
 //   - The controller's own entries and conditions go once they are no longer
-//     computed. A nil status thus withdraws it from a route or a policy. An
-//     object of another kind has one controller, and nil leaves it alone.
+//     computed. A nil status thus withdraws it from a route, a policy or an
+//     XBackend. An object of another kind has one controller, and nil leaves it
+//     alone.
 //   - A condition keeps its transition time until its status changes, and then
 //     gets now.
 //   - Nothing is reordered. New items go last, and are left out of a full list.
@@ -48,7 +50,11 @@ func MergeStatus(object Object, computed Status, controller string, now time.Tim
 	case *RouteStatus:
 		merged = mergeKind(stored, orEmpty(computed, new(RouteStatus)), m.route)
 	case *PolicyStatus:
-		merged = mergeKind(stored, orEmpty(computed, new(PolicyStatus)), m.policy)
+		merge := m.ancestors(maxStatusAncestors)
+		if _, ok := object.(*XBackend); ok {
+			merge = m.ancestors(maxBackendAncestors)
+		}
+		merged = mergeKind(stored, orEmpty(computed, new(PolicyStatus)), merge)
 	}
 	if m.outdated || !m.changed {
 		return stored, false
@@ -77,6 +83,10 @@ func storedStatus(object Object) Status {
 	case *BackendTLSPolicy:
 		return &o.Status
 	case *XBackendTrafficPolicy:
+		return &o.Status
+	case *XBackend:
+		return &o.Status
+	case *XTelemetryPolicy:
 		return &o.Status
 	case *KnativeRoute:
 		return &o.Status
@@ -166,15 +176,17 @@ func (m *merger) route(stored, computed *RouteStatus) *RouteStatus {
 	})}
 }
 
-func (m *merger) policy(stored, computed *PolicyStatus) *PolicyStatus {
-	return &PolicyStatus{mergeList(m, stored.Ancestors, computed.Ancestors, listRules[AncestorStatus]{
-		limit: maxStatusAncestors,
-		ours:  func(a AncestorStatus) bool { return a.ControllerName == m.controller },
-		same:  func(a, b AncestorStatus) bool { return m.sameParent(a.AncestorRef, b.AncestorRef) },
-		merge: func(stored, computed AncestorStatus) AncestorStatus {
-			return AncestorStatus{computed.AncestorRef, m.controller, m.conditions(stored.Conditions, computed.Conditions)}
-		},
-	})}
+func (m *merger) ancestors(limit int) func(stored, computed *PolicyStatus) *PolicyStatus {
+	return func(stored, computed *PolicyStatus) *PolicyStatus {
+		return &PolicyStatus{mergeList(m, stored.Ancestors, computed.Ancestors, listRules[AncestorStatus]{
+			limit: limit,
+			ours:  func(a AncestorStatus) bool { return a.ControllerName == m.controller },
+			same:  func(a, b AncestorStatus) bool { return m.sameParent(a.AncestorRef, b.AncestorRef) },
+			merge: func(stored, computed AncestorStatus) AncestorStatus {
+				return AncestorStatus{computed.AncestorRef, m.controller, m.conditions(stored.Conditions, computed.Conditions)}
+			},
+		})}
+	}
 }
 
 func (m *merger) knativeRoute(stored, computed *KnativeRouteStatus) *KnativeRouteStatus {
@@ -199,8 +211,12 @@ func (m *merger) sameParent(a, b ParentRef) bool {
 	return a.Key(m.meta.Namespace) == b.Key(m.meta.Namespace) && a.SectionName == b.SectionName && a.Port == b.Port
 }
 
+// sameAddress takes an empty routability for an absent one, because a cluster
+// whose CRD has no such field drops it from every write.
 func sameAddress(a, b Address) bool {
-	return a.Value == b.Value && cmp.Or(a.Type, "IPAddress") == cmp.Or(b.Type, "IPAddress")
+	unset := ""
+	return a.Value == b.Value && cmp.Or(a.Type, "IPAddress") == cmp.Or(b.Type, "IPAddress") &&
+		*cmp.Or(a.Routability, &unset) == *cmp.Or(b.Routability, &unset)
 }
 
 func sameRouteKind(a, b RouteKind) bool {

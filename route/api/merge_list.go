@@ -11,8 +11,8 @@ const (
 // specConditions are the types that Gateway API and Knative give to an object's
 // controller. Any other type belongs to someone else.
 var specConditions = []string{
-	"Accepted", "Conflicted", "DefaultGateway", "Detached", "InsecureFrontendValidationMode", "OverlappingTLSConfig",
-	"PartiallyInvalid", "Programmed", "Ready", "ResolvedRefs", "Scheduled", "SupportedVersion",
+	"Accepted", "AddressesAssigned", "Conflicted", "DefaultGateway", "Detached", "InsecureFrontendValidationMode",
+	"OverlappingTLSConfig", "PartiallyInvalid", "Programmed", "Ready", "ResolvedRefs", "Scheduled", "SupportedVersion",
 	"AllTrafficAssigned", "CertificateProvisioned", "IngressReady",
 }
 

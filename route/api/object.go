@@ -12,6 +12,7 @@ const (
 	GroupGateway      = "gateway.networking.k8s.io"
 	GroupExperimental = "gateway.networking.x-k8s.io"
 	GroupDiscovery    = "discovery.k8s.io"
+	GroupCertificates = "certificates.k8s.io"
 	GroupKnative      = "serving.knative.dev"
 	GroupKgateway     = "gateway.kgateway.dev"
 	GroupGloo         = "gateway.gloo.solo.io"
@@ -100,7 +101,7 @@ type ObjectRef struct {
 }
 
 // A Custom is an object of a kind that has no type in this package: one of your
-// own, or an XBackend or XMesh, which routekit validates but does not serve.
+// own, or an XMesh, which routekit validates but does not serve.
 type Custom struct {
 	APIVersion string          `json:"apiVersion"`
 	Kind       string          `json:"kind"`

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"encoding/json"
+
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/target"
 )
@@ -80,4 +82,18 @@ type BackendTrafficPolicySpec struct {
 	TargetRefs         []TargetRef                `json:"targetRefs"`
 	RetryConstraint    *retry.Constraint          `json:"retryConstraint,omitempty"`
 	SessionPersistence *target.SessionPersistence `json:"sessionPersistence,omitempty"`
+}
+
+// An XTelemetryPolicy asks Gateways to trace requests. routekit validates it,
+// and reports it as unsupported.
+type XTelemetryPolicy struct {
+	Metadata ObjectMeta          `json:"metadata"`
+	Spec     TelemetryPolicySpec `json:"spec"`
+	Status   PolicyStatus        `json:"status,omitzero"`
+}
+
+// TelemetryPolicySpec is the spec of an [XTelemetryPolicy].
+type TelemetryPolicySpec struct {
+	TargetRefs []TargetRef     `json:"targetRefs"`
+	Tracing    json.RawMessage `json:"tracing,omitempty"` // with its defaults; it decodes into upstream's TracingConfig
 }

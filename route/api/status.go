@@ -85,13 +85,14 @@ type ParentStatus struct {
 	Conditions     Conditions `json:"conditions"`
 }
 
-// PolicyStatus is the status of a policy of any kind. Like a route's parents,
-// Ancestors must not be nil in a status that is written.
+// PolicyStatus is the status of a policy of any kind, and of an [XBackend]. Like
+// a route's parents, Ancestors must not be nil in a status that is written.
 type PolicyStatus struct {
 	Ancestors []AncestorStatus `json:"ancestors"`
 }
 
-// AncestorStatus is what one controller says of a policy on one Gateway.
+// AncestorStatus is what one controller says of a policy or an [XBackend] on one
+// Gateway.
 type AncestorStatus struct {
 	AncestorRef    ParentRef  `json:"ancestorRef"`
 	ControllerName string     `json:"controllerName"`

@@ -27,6 +27,9 @@ var (
 	meant  = schema.Meant
 )
 
+// The releases that changed something. What bears no such mark is as in v1.6.
+const v17 schema.Release = 7
+
 const (
 	experimental = schema.Experimental
 	proposed     = schema.Proposed
@@ -58,7 +61,7 @@ var (
 	secretRef  = objectRef.With(fields{"group": group.Default(`""`), "kind": kind.Default("Secret")})
 	gatewayRef = objectRef.With(fields{"group": group.Default(api.GroupGateway), "kind": kind.Default("Gateway")})
 	serviceRef = objectRef.With(fields{"group": group.Default(`""`), "kind": kind.Default("Service"), "port": port}).
-			Where(serviceHasPort)
+			Where(serviceHasPort, schema.NewIn(v17, schema.From(experimental, backendHasNoPort)))
 )
 
 // rendered rejects a placeholder for a name. The CRDs let it pass, but no object
@@ -72,6 +75,31 @@ func rendered(r *report, n *node) {
 func serviceHasPort(r *report, ref *node) {
 	if ref.Str("group") == "" && ref.Str("kind") == "Service" && !ref.Has("port") {
 		r.Missing(ref, "port", "this field is required for a Service")
+	}
+}
+
+func backendHasNoPort(r *report, ref *node) {
+	if ref.Str("group") == api.GroupExperimental && ref.Str("kind") == "XBackend" && ref.Has("port") {
+		r.Errorf(ref.Get("port"), "is not allowed for an XBackend, which has its own port")
+	}
+}
+
+func notEmpty(r *report, n *node) {
+	if len(n.Items) == 0 {
+		r.Errorf(n, "must not be empty")
+	}
+}
+
+// onlyWhen returns the rule that an object may have the given fields only if its
+// field tag has a certain value.
+func onlyWhen(tag, value string, optional ...string) schema.Rule {
+	return func(r *report, n *node) {
+		selector := valid(n, tag)
+		for _, name := range optional {
+			if field := n.Get(name); field != nil && selector != nil && selector.Text != value {
+				r.Errorf(field, "is only allowed when %s is %s, not %s", tag, value, selector.Text)
+			}
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/routekit/routekit/route/internal/document"
 	"github.com/routekit/routekit/route/internal/schema"
@@ -57,11 +58,13 @@ var queryModifier = object(fields{"set": parameters, "add": parameters, "remove"
 var mirror = object(fields{
 	"backendRef": serviceRef.Required(),
 	"percent":    number(0, 100),
-	"fraction": object(fields{
-		"numerator":   number(0, maxInt32).Required(),
-		"denominator": number(1, maxInt32).Default("100"),
-	}).Where(atMostOne),
+	"fraction":   fraction,
 }).Where(percentOrFraction)
+
+var fraction = object(fields{
+	"numerator":   number(0, maxInt32).Required(),
+	"denominator": number(1, maxInt32).Default("100"),
+}).Where(atMostOne)
 
 var rewrite = object(fields{
 	"hostname": subdomain,
@@ -97,10 +100,28 @@ var externalAuth = object(fields{
 	"http": object(fields{
 		"path":                   text(0, 1024).Where(format(isEscapedPath, "a path as it is written in a URL")),
 		"allowedHeaders":         headerNames,
-		"allowedResponseHeaders": headerNames,
+		"allowedResponseHeaders": headerNames.Becomes(v17, list(token.Where(notControlHeader), 0, 64).Where(unique())),
 	}),
-	"forwardBody": object(fields{"maxSize": number(math.MinInt, unlimited)}),
+	"forwardBody": object(fields{"maxSize": number(math.MinInt, unlimited).Becomes(v17, number(0, maxInt32))}),
 }).Where(schema.Union("protocol", map[string]string{"http": "HTTP", "grpc": "GRPC"}))
+
+var listenerFilter = object(fields{
+	"type":         enum("ExternalAuth", "ExtensionRef").Required(),
+	"externalAuth": externalAuth,
+	"extensionRef": localRef,
+}).Where(schema.Union("type", map[string]string{"externalAuth": "ExternalAuth", "extensionRef": "ExtensionRef"}))
+
+var controlHeaders = []string{
+	"authority", "connection", "content-length", "expect", "host", "http2-settings", "keep-alive", "proxy-authenticate",
+	"proxy-authorization", "proxy-connection", "te", "trailer", "transfer-encoding", "upgrade",
+}
+
+// notControlHeader follows the admission policy that is installed with the CRDs.
+func notControlHeader(r *report, name *node) {
+	if slices.Contains(controlHeaders, strings.ToLower(name.Text)) {
+		r.Errorf(name, "%s steers the request, so it may not be copied from an authorization server", name.Text)
+	}
+}
 
 // once returns the rule that a list has at most one filter of each given type.
 func once(types ...string) schema.Rule {

@@ -1,6 +1,8 @@
 package crd
 
 import (
+	"strings"
+
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/document"
 	"github.com/routekit/routekit/route/internal/schema"
@@ -14,7 +16,7 @@ var gatewayClassSpec = object(fields{
 
 var gatewaySpec = object(fields{
 	"gatewayClassName": objectName.Required(),
-	"listeners":        listeners.Required(),
+	"listeners":        listeners(listener.Where(schema.NewIn(v17, filtersSuitProtocol))),
 	"addresses":        list(address, 0, 16).Where(addressesDiffer),
 	"defaultScope":     scope,
 	"allowedListeners": object(fields{
@@ -36,10 +38,12 @@ var gatewaySpec = object(fields{
 
 var listenerSetSpec = object(fields{
 	"parentRef": gatewayRef.Required(),
-	"listeners": listeners.Required(),
+	"listeners": listeners(listener), // this CRD allows filters with any protocol
 })
 
-var listeners = list(listener, 1, 64).Where(unique("name"), unique("port", "protocol", "hostname"))
+func listeners(item schema.Schema) schema.Schema {
+	return list(item, 1, 64).Where(unique("name"), unique("port", "protocol", "hostname")).Required()
+}
 
 var listener = object(fields{
 	"name":     subdomain.Required(),
@@ -55,6 +59,7 @@ var listener = object(fields{
 		"namespaces": namespaces(enum("All", "Selector", "Same").Default("Same")),
 		"kinds":      list(object(fields{"group": group.Default(api.GroupGateway), "kind": kind.Required()}), 0, 8),
 	}).Default("{}"),
+	"filters": object(fields{"requests": list(listenerFilter, 0, 16)}).Since(experimental).Added(v17),
 }).Where(suitsProtocol)
 
 func namespaces(from schema.Schema) schema.Schema {
@@ -73,11 +78,14 @@ var labelSelector = object(fields{
 var address = object(fields{
 	"type":  text(1, 253).Where(format(isAddressType, "IPAddress, Hostname, NamedAddress or a domain and a path")).Default("IPAddress"),
 	"value": text(0, 253),
+
+	"routability": text(0, 253).Where(format(isRoutability, `"", Cluster, or a name with a domain other than k8s.io, such as example.com/vpn`)).
+		Since(experimental).Added(v17),
 }).Where(addressSuitsType)
 
 var clientTLS = object(fields{
 	"validation": object(fields{
-		"caCertificateRefs": list(objectRef, 1, 16).Required(),
+		"caCertificateRefs": list(objectRef.Where(schema.NewIn(v17, schema.From(experimental, bundleHasNoNamespace))), 1, 16).Required(),
 		"mode":              enum("AllowValidOnly", "AllowInsecureFallback").Default("AllowValidOnly"),
 	}),
 })
@@ -113,6 +121,25 @@ func suitsProtocol(r *report, listener *node) {
 			r.Missing(listener, "tls", "this field is required with protocol TLS")
 		}
 	}
+}
+
+func filtersSuitProtocol(r *report, listener *node) {
+	filters, protocol := valid(listener, "filters"), valid(listener, "protocol")
+	if filters != nil && protocol != nil && protocol.Text != "HTTP" && protocol.Text != "HTTPS" {
+		r.Errorf(filters, "is not allowed with protocol %s; use HTTP or HTTPS", protocol.Text)
+	}
+}
+
+func bundleHasNoNamespace(r *report, ref *node) {
+	if ref.Str("group") == api.GroupCertificates && ref.Str("kind") == "ClusterTrustBundle" && ref.Has("namespace") {
+		r.Errorf(ref.Get("namespace"), "is not allowed for a ClusterTrustBundle, which is in no namespace")
+	}
+}
+
+func isRoutability(s string) bool {
+	domain, name, _ := strings.Cut(s, "/")
+	own := isSubdomain(domain) && !strings.HasSuffix("."+domain, ".k8s.io") && name != "" && !strings.Contains(name, "\n")
+	return s == "" || s == "Cluster" || own
 }
 
 func addressSuitsType(r *report, address *node) {

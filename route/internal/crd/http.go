@@ -19,11 +19,16 @@ var httpRule = object(fields{
 	"filters":            httpFilters,
 	"backendRefs":        list(backendRef.With(fields{"filters": httpFilters}), 0, 16),
 	"timeouts":           object(fields{"request": duration, "backendRequest": duration}).Where(timeoutsNest),
-	"retry":              retries.With(fields{"codes": list(number(400, 599), 0, unlimited).Where(unique())}).Since(experimental),
+	"retry":              httpRetries.Since(experimental).Becomes(v17, httpRetries),
 	"sessionPersistence": sessionPersistence,
 }).Where(redirectHasNoBackends, replacedPrefixIsMatched)
 
-var retries = object(fields{"attempts": number(1, unlimited), "backoff": duration})
+var retries = object(fields{
+	"attempts": number(1, unlimited).Becomes(v17, number(0, unlimited).Default("1")),
+	"backoff":  duration,
+})
+
+var httpRetries = retries.With(fields{"codes": list(number(400, 599), 0, unlimited).Where(unique())})
 
 var (
 	method     = enum("GET", "HEAD", "POST", "PUT", "DELETE", "CONNECT", "OPTIONS", "TRACE", "PATCH")

@@ -14,6 +14,10 @@ type Kind struct {
 	ClusterScoped bool
 	Versions      []Version // the newest first
 	New           func() api.Object
+
+	// OnceCustom says that programs could read the kind as an [api.Custom] before
+	// it had a type, so that they may still ask for that.
+	OnceCustom bool
 }
 
 // A Version is one apiVersion of a kind.
@@ -41,20 +45,22 @@ var Kinds = []Kind{
 	define[api.ReferenceGrant](referenceGrantSpec, v1, v1beta1, retired),
 	define[api.BackendTLSPolicy](backendTLSPolicySpec, v1, v1alpha3),
 	define[api.XBackendTrafficPolicy](backendTrafficPolicySpec, Version{Name: "v1alpha1", Since: experimental}),
-	unsupported("XBackend", backendSpec),
+	onceCustom(define[api.XBackend](backendSpec, Version{Name: "v1alpha1", Since: experimental})),
+	onceCustom(newKind(create[api.XTelemetryPolicy], Version{"v1alpha1", experimental, new(resource(telemetryPolicySpec).Added(v17))})),
 	clusterScoped(unsupported("XMesh", gatewayClassSpec)),
 
 	directResponse(api.GroupKgateway),
 	directResponse(api.GroupGloo),
 	define[api.KnativeRoute](knativeRouteSpec, v1),
 	unvalidated[api.KnativeConfiguration](),
-	unvalidated[api.KnativeService](),
+	onceCustom(unvalidated[api.KnativeService]()),
 
 	clusterScoped(unvalidated[api.Namespace]()),
 	unvalidated[api.Service](),
 	unvalidated[api.Secret](),
 	unvalidated[api.ConfigMap](),
 	unvalidated[api.EndpointSlice](),
+	onceCustom(clusterScoped(unvalidated[api.ClusterTrustBundle]())),
 }
 
 var directResponseSpec = object(fields{
@@ -91,6 +97,8 @@ type pointer[T any] interface {
 	api.Object
 }
 
+func create[T any, P pointer[T]]() api.Object { return P(new(T)) }
+
 func newKind(create func() api.Object, versions ...Version) Kind {
 	key := create().Key()
 	return Kind{GroupKind: api.GroupKind{Group: key.Group, Kind: key.Kind}, Versions: versions, New: create}
@@ -102,11 +110,11 @@ func define[T any, P pointer[T]](spec schema.Schema, versions ...Version) Kind {
 	for i := range versions {
 		versions[i].Schema = cmp.Or(versions[i].Schema, shared)
 	}
-	return newKind(func() api.Object { return P(new(T)) }, versions...)
+	return newKind(create[T, P], versions...)
 }
 
 func unvalidated[T any, P pointer[T]]() Kind {
-	return newKind(func() api.Object { return P(new(T)) }, v1)
+	return newKind(create[T, P], v1)
 }
 
 func unsupported(kind string, spec schema.Schema) Kind {
@@ -117,6 +125,11 @@ func unsupported(kind string, spec schema.Schema) Kind {
 func directResponse(group string) Kind {
 	create := func() api.Object { return &api.DirectResponse{Group: group} }
 	return newKind(create, Version{Name: "v1alpha1", Schema: resource(directResponseSpec)})
+}
+
+func onceCustom(k Kind) Kind {
+	k.OnceCustom = true
+	return k
 }
 
 func clusterScoped(k Kind) Kind {

@@ -9,6 +9,8 @@ import (
 
 var labelValue = text(0, 63).Where(format(isLabelValue, `a label value: letters and digits, with "-", "_" and "." between them`))
 
+var labelKeys = keys(func(s string) bool { return isQualifiedName(s, 253) })
+
 var timestamp = anyText.Where(format(func(s string) bool {
 	_, err := time.Parse(time.RFC3339, s)
 	return err == nil
@@ -18,7 +20,7 @@ var timestamp = anyText.Where(format(func(s string) bool {
 var metadata = object(fields{
 	"name":        subdomain.Required(),
 	"namespace":   text(0, 63).Where(format(func(s string) bool { return s == "" || isLabel(s) }, wantLabel)),
-	"labels":      schema.Map(labelValue, unlimited).Where(keys(func(s string) bool { return isQualifiedName(s, 253) })),
+	"labels":      schema.Map(labelValue, unlimited).Where(labelKeys),
 	"annotations": schema.Map(anyText, unlimited).Where(keys(isAnnotationKey), annotationsFit, settingsAreMeant),
 
 	"generateName":               anyText,

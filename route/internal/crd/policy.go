@@ -20,7 +20,7 @@ var backendTLSPolicySpec = object(fields{
 
 var backendValidation = object(fields{
 	"hostname":                subdomain.Required(),
-	"caCertificateRefs":       list(localRef, 0, 8),
+	"caCertificateRefs":       list(localRef, 0, 8).Where(schema.NewIn(v17, schema.From(experimental, notEmpty))),
 	"wellKnownCACertificates": text(1, 253).Where(format(isWellKnown, "System, or a name with a domain, such as example.com/roots")),
 	"subjectAltNames": list(object(fields{
 		"type":     enum("Hostname", "URI").Required(),
@@ -57,30 +57,3 @@ var backendTrafficPolicySpec = object(fields{
 		}).Default("{count: 10, interval: 1s}"),
 	}),
 })
-
-var backendSpec = object(fields{
-	"type":     enum("ExternalHostname").Required(),
-	"protocol": enum("TCP", "HTTP", "HTTP2", "HTTP11", "H2C", "MCP"),
-	"port": object(fields{
-		"name": anyText.Where(noPortName),
-		"port": port.Required(),
-	}).Required(),
-	"externalHostname": object(fields{
-		"hostname": subdomain.Where(format(isExternal, "outside the cluster")).Required(),
-	}),
-	"tls": object(fields{
-		"mode":                 enum("None", "ServerOnly", "ClientAndServer").Required(),
-		"clientCertificateRef": secretRef,
-		"validation":           backendValidation,
-	}).Where(schema.Union("mode", map[string]string{"clientCertificateRef": "ClientAndServer"})),
-}).Where(schema.Union("type", map[string]string{"externalHostname": "ExternalHostname"}))
-
-func isExternal(host string) bool { return !strings.HasSuffix(host, ".cluster.local") }
-
-// noPortName follows the CRD, whose rule means to allow DNS labels but compares
-// an optional value with null, which is never equal.
-func noPortName(r *report, name *node) {
-	if name.Text != "" {
-		r.Errorf(name, "the CRD of v1.6.3 rejects every port name; leave it out")
-	}
-}

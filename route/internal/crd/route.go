@@ -13,9 +13,16 @@ var routeSpec = object(fields{
 })
 
 var (
-	backendRef      = serviceRef.With(fields{"weight": number(0, 1_000_000).Default("1")})
-	ruleNamesDiffer = schema.From(experimental, unique("name"))
+	backendRef  = serviceRef.With(fields{"weight": number(0, 1_000_000).Default("1")})
+	namesDiffer = unique("name")
 )
+
+// ruleNamesDiffer allows for the standard channel of v1.6 not checking this.
+func ruleNamesDiffer(r *report, rules *node) {
+	if r.Channel >= experimental || r.Release >= v17 {
+		namesDiffer(r, rules)
+	}
+}
 
 // parentsDiffer allows for the standard channel not telling parts by their port.
 func parentsDiffer(r *report, refs *node) {
@@ -56,23 +63,6 @@ func fewMatches(r *report, rules *node) {
 	}
 	if total > 128 {
 		r.Errorf(rules, "has %d matches in all, but the most allowed is 128; split the route", total)
-	}
-}
-
-var sessionPersistence = object(fields{
-	"sessionName":     text(0, 128),
-	"absoluteTimeout": duration,
-	"type":            enum("Cookie", "Header").Default("Cookie"),
-	"cookieConfig":    object(fields{"lifetimeType": enum("Permanent", "Session").Default("Session")}),
-}).Where(cookieConfigFits).Since(experimental)
-
-func cookieConfigFits(r *report, session *node) {
-	config := session.Get("cookieConfig")
-	if config != nil && session.Str("type") == "Header" {
-		r.Errorf(config, "is only allowed when type is Cookie")
-	}
-	if config.Str("lifetimeType") == "Permanent" && !session.Has("absoluteTimeout") {
-		r.Missing(session, "absoluteTimeout", "this field is required for a Permanent cookie")
 	}
 }
 

@@ -2,6 +2,7 @@ package document
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -85,6 +86,16 @@ func (n *Node) Add(key string, value *Node) *Node {
 		item.Add(v.Key, v)
 	}
 	return item
+}
+
+// Reset takes back what checking did to the tree below n: the values that were
+// added, and the marks of errors.
+func (n *Node) Reset() {
+	n.Rejected = false
+	n.Items = slices.DeleteFunc(n.Items, func(item *Node) bool { return item.Pos.Line == 0 })
+	for _, item := range n.Items {
+		item.Reset()
+	}
 }
 
 func (n *Node) adopt(item *Node) {

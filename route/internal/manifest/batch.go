@@ -17,6 +17,7 @@ import (
 // Options are those of a route.Loader, with its defaults filled in.
 type Options struct {
 	Channel      schema.Channel
+	Release      schema.Release
 	WarnProposed bool
 	Namespace    string
 	Vars         func(name string) (string, bool)

@@ -19,15 +19,16 @@ type binder struct {
 }
 
 // isOptional reports whether routing is safe without a field of an object. A
-// cluster would ignore a status. A ConfigMap without its CA fails closed, but one
-// of Knative's without a selector could publish a route. A Knative Service's
-// spec is mostly a pod's, which must not keep the routes beside it from loading.
+// cluster would ignore a status. A ConfigMap or ClusterTrustBundle without its CA
+// fails closed, but a ConfigMap of Knative's without a selector could publish a
+// route. A Knative Service's spec is mostly a pod's, which must not keep the
+// routes beside it from loading.
 func isOptional(object *document.Node, field string) bool {
 	if field == "data" || field == "binaryData" {
 		return !strings.HasPrefix(object.Get("metadata").Str("name"), "config-")
 	}
 	if field == "spec" {
-		return typeOf(object).groupKind() == knativeService
+		return typeOf(object).groupKind() == knativeService || object.Str("kind") == "ClusterTrustBundle"
 	}
 	return field == "status"
 }

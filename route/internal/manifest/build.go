@@ -32,6 +32,10 @@ func build(r *schema.Report, kind *crd.Kind) api.Object {
 			meta.Labels = make(map[string]string, 1)
 		}
 		meta.Labels["kubernetes.io/metadata.name"] = meta.Name
+	case *api.XBackend:
+		if port := r.Root.Get("spec").Get("port").Get("port"); port != nil { // as v1.6 spells it
+			binder{Report: r}.bind(reflect.ValueOf(&object.Spec.Port.Number).Elem(), port)
+		}
 	case *api.Secret:
 		meta.Annotations = nil // other tools keep copies of the data there too
 		object.Data = secretData(r)

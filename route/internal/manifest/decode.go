@@ -103,10 +103,7 @@ func (d *decoder) object(n *document.Node, t typeMeta) {
 		d.report(n, "", func(r *schema.Report) { d.list(r, "items", t) })
 		return
 	}
-	kind := crd.Find(t.groupKind())
-	if (kind == nil || t.groupKind() == knativeService) && slices.Contains(d.Kinds, t.groupKind()) {
-		kind = customKind(t)
-	}
+	kind := d.kindOf(t)
 	if kind == nil && n.List("items") != nil { // kubectl takes any kind for a list
 		d.items(n.Get("items"), t)
 	}
@@ -120,11 +117,26 @@ func (d *decoder) object(n *document.Node, t typeMeta) {
 		if version == nil {
 			return
 		}
-		if object := decodeObject(r, kind, version); object != nil && !r.Failed {
+		if object := d.decodeObject(r, kind, version); object != nil && !r.Failed {
 			object.Meta().Namespace, object.Meta().Source = key.Namespace, sourceOf(d.file.name, n)
 			d.objects = append(d.objects, object)
 		}
 	})
+}
+
+// kindOf returns the kind that objects of type t are read as, or nil.
+func (d *decoder) kindOf(t typeMeta) *crd.Kind {
+	kind := crd.Find(t.groupKind())
+	switch {
+	case !slices.Contains(d.Kinds, t.groupKind()):
+	case kind == nil:
+		return customKind(t)
+	case kind.OnceCustom:
+		untyped := *kind
+		untyped.New = customKind(t).New
+		return &untyped
+	}
+	return kind
 }
 
 func (d *decoder) keyOf(n *document.Node, t typeMeta, kind *crd.Kind) api.Key {
@@ -137,9 +149,9 @@ func (d *decoder) keyOf(n *document.Node, t typeMeta, kind *crd.Kind) api.Key {
 }
 
 // decodeObject returns the object at the root of r, unless it is invalid.
-func decodeObject(r *schema.Report, kind *crd.Kind, version *crd.Version) api.Object {
+func (d *decoder) decodeObject(r *schema.Report, kind *crd.Kind, version *crd.Version) api.Object {
 	if version.Schema != nil {
-		if version.Schema.Check(r, r.Root); r.Failed {
+		if version.Schema.Check(r, d.Release); r.Failed {
 			return nil
 		}
 	}

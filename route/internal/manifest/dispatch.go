@@ -150,7 +150,7 @@ func checkForeign(r *schema.Report, t typeMeta) {
 	case isGatewayGroup(group) && successors[t.kind] != "":
 		r.Errorf(kindField, "%s is now %s, in %s", t.kind, successors[t.kind], apiVersionOf(gatewayKind(successors[t.kind])))
 	case isGatewayGroup(group) && suggestion == "" && !strings.Contains(strings.ToLower(t.kind), "route"):
-		r.Warnf(kindField, "skipped, because Gateway API v1.6 has no resource of kind %s", document.Quote(t.kind))
+		r.Warnf(kindField, "skipped, because no known version of Gateway API has a resource of kind %s", document.Quote(t.kind))
 	case isGatewayGroup(group), slices.ContainsFunc(siblings, func(k string) bool { return strings.EqualFold(k, t.kind) }):
 		r.Errorf(kindField, "unknown kind %s%s", document.Quote(t.kind), suggestion)
 	case group != "" && !strings.Contains(group, ".") && crd.Find(api.GroupKind{Kind: t.kind}) != nil:

@@ -9,11 +9,6 @@ import (
 	"github.com/routekit/routekit/route/internal/document"
 )
 
-// Check adds the defaults that n lacks and reports what is wrong with it.
-func (s *Schema) Check(r *Report, n *document.Node) {
-	s.check(r, n, nil)
-}
-
 // A scope is the chain of objects around a value, innermost first.
 type scope struct {
 	object *Schema
@@ -78,14 +73,15 @@ func (s *Schema) checkEnum(r *Report, n *document.Node) {
 	if i := slices.IndexFunc(s.enum, func(c choice) bool { return c.text == n.Text }); i >= 0 {
 		c := s.enum[i]
 		n.Text = c.text // all objects share one copy
-		if c.since > Standard && !r.Needs(c.since, n, n.Pos, "the value "+c.text) {
-			n.Rejected = true
+		if c.since > Standard || c.added > 0 {
+			what := "the value " + c.text
+			n.Rejected = !r.has(c.lifetime, n, n.Pos, what) || !r.Needs(c.since, n, n.Pos, what)
 		}
 		return
 	}
 	var allowed []string
 	for _, c := range s.enum {
-		if c.since <= r.Channel {
+		if c.since <= r.Channel && c.covers(r.Release) {
 			allowed = append(allowed, c.text)
 		}
 	}
@@ -107,18 +103,22 @@ func (s *Schema) checkItems(r *Report, n *document.Node, around *scope) bool {
 }
 
 func (s *Schema) checkFields(r *Report, n *document.Node, in *scope) {
-	var meant []string // fields that a misspelt key stands for
+	var meant []string // fields that a misspelt or renamed key stands for
 	for _, item := range n.Items {
-		switch field := s.fields[item.Key]; {
+		switch field := s.fields[item.Key].in(r.Release); {
 		case r.full():
 			return
 		case item.Repeated:
 			r.Sound(item)
 		case field == nil:
-			hint, name := in.explain(item.Key)
+			hint, name := in.explain(item.Key, r.Release)
 			r.KeyErrorf(item, "unknown field%s", hint)
 			if name != "" && !slices.Contains(meant, name) {
 				meant = append(meant, name)
+			}
+		case !r.has(field.lifetime, item, item.KeyPos, "this field"):
+			if other := s.fields[field.elsewhere]; other != nil && other.required {
+				meant = append(meant, field.elsewhere)
 			}
 		case !r.Needs(field.since, item, item.KeyPos, "this field"):
 		case item.Kind != document.Null:
@@ -127,14 +127,14 @@ func (s *Schema) checkFields(r *Report, n *document.Node, in *scope) {
 			r.Warnf(item, "has no value, so it gets the default, %s", field.fallback.Text)
 		}
 	}
-	s.addDefaults(n)
+	s.addDefaults(n, r.Release)
 	for _, name := range meant {
 		if !n.Has(name) { // one error for one slip: rules must not miss the field
 			n.Add(name, &document.Node{Kind: document.Faulty}).Rejected = true
 		}
 	}
 	for _, name := range s.special {
-		if !n.Has(name) {
+		if field := s.fields[name].in(r.Release); field.required && field.covers(r.Release) && !n.Has(name) {
 			r.Missing(n, name, "this field is required")
 		}
 	}
@@ -142,23 +142,23 @@ func (s *Schema) checkFields(r *Report, n *document.Node, in *scope) {
 
 // explain guesses why an object has an unknown key. It also returns the field
 // that was meant, if the key is a misspelling.
-func (in *scope) explain(key string) (hint, meant string) {
-	s := in.object
+func (in *scope) explain(key string, release Release) (hint, meant string) {
+	s, names := in.object, in.object.namesIn(release)
 	if cause := document.Placeholder(key); cause != "" {
 		return "; " + cause, ""
 	}
 	if name, _, ok := strings.Cut(key, ":"); ok && s.fields[name] != nil {
 		return "; is the space after the colon missing?", name
 	}
-	if name := nearest(key, s.names); name != "" {
+	if name := nearest(key, names); name != "" {
 		return fmt.Sprintf("; did you mean %q?", name), name
 	}
-	known := "; the fields here are " + strings.Join(s.names, ", ")
+	known := "; the fields here are " + strings.Join(names, ", ")
 	if in.outer != nil && in.outer.object.fields[key] != nil {
 		return known + "; this one belongs one level up, so check its indentation", ""
 	}
 	var homes []string
-	for _, name := range s.names {
+	for _, name := range names {
 		if f := s.fields[name]; f.fields[key] != nil || f.item != nil && f.item.fields[key] != nil {
 			homes = append(homes, name)
 		}

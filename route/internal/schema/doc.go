@@ -14,4 +14,7 @@
 //
 // What a CRD says in CEL is a [Rule] here: a Go function that reports the very
 // field at fault.
+//
+// What differs between releases of Gateway API is marked where it stands, with
+// [Schema.Added], [Schema.Removed], [Schema.Becomes] and [NewIn].
 package schema

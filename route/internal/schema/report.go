@@ -20,6 +20,10 @@ type Report struct {
 
 	Problems []api.Problem
 	Failed   bool // some problem is an error
+
+	Release Release                 // by which Root is checked
+	misfits int                     // errors about what only other releases have
+	warned  map[*document.Node]bool // of a merge key
 }
 
 // Errorf reports that n is invalid, unless that is known. If n holds a
@@ -55,7 +59,7 @@ func (r *Report) Warnf(n *document.Node, format string, args ...any) {
 // Needs reports whether the channel has n, which the channel since introduced
 // and which messages call what. If not, it reports an error.
 func (r *Report) Needs(since Channel, n *document.Node, at document.Pos, what string) bool {
-	const proposal = "%s is not in any released CRD of Gateway API v1.6, so a cluster would drop or reject it"
+	const proposal = "%s is not in any released CRD of Gateway API, so a cluster would drop or reject it"
 	switch {
 	case since == Proposed && r.WarnProposed:
 		r.add(api.SeverityWarning, api.CodeProposed, n, at, proposal, what)
@@ -105,8 +109,11 @@ func (r *Report) Sound(n *document.Node) bool {
 	case n.Kind == document.Faulty:
 		r.Errorf(n, "%s", n.Text)
 		return false
-	case n.Overrides:
-		n.Overrides = false // once is enough
+	case n.Overrides && !r.warned[n]:
+		if r.warned == nil {
+			r.warned = make(map[*document.Node]bool)
+		}
+		r.warned[n] = true
 		r.Warnf(n, "kubectl lets the later << replace this value, but YAML and routekit do not; put << first")
 	}
 	return true

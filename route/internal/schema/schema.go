@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -32,7 +33,7 @@ type Schema struct {
 	enum     []choice
 	fields   map[string]*Schema
 	names    []string // of the fields, sorted
-	special  []string // of the fields that are required or have a default
+	special  []string // of the fields that are required or have a default, in some release
 	item     *Schema  // of a list, or of a mapping with free keys
 	rules    []Rule
 
@@ -40,12 +41,16 @@ type Schema struct {
 	required bool
 	fallback *document.Node
 	since    Channel
+	lifetime
+	changed Release // from which next takes its place
+	next    *Schema
 }
 
 // A choice is one value of an enumeration.
 type choice struct {
 	text  string
 	since Channel
+	lifetime
 }
 
 // A Rule checks a value of the right type, after its parts were checked and
@@ -92,8 +97,11 @@ func (s Schema) With(fields Fields) Schema {
 	}
 	s.fields, s.names, s.special = all, slices.Sorted(maps.Keys(all)), nil
 	for _, name := range s.names {
-		if all[name].required || all[name].fallback != nil {
-			s.special = append(s.special, name)
+		for field := all[name]; field != nil; field = field.next {
+			if field.required || field.fallback != nil {
+				s.special = append(s.special, name)
+				break
+			}
 		}
 	}
 	return s
@@ -103,7 +111,7 @@ func (s Schema) With(fields Fields) Schema {
 func (s Schema) Or(since Channel, values ...string) Schema {
 	s.enum = slices.Clip(s.enum)
 	for _, v := range values {
-		s.enum = append(s.enum, choice{v, since})
+		s.enum = append(s.enum, choice{text: v, since: since})
 	}
 	return s
 }
@@ -137,25 +145,26 @@ func (s Schema) Default(yaml string) Schema {
 	return s
 }
 
-// SetDefaults adds the defaults that n lacks, and checks nothing.
-func (s *Schema) SetDefaults(n *document.Node) {
+// SetDefaults adds the defaults that n lacks, by the oldest release that has all
+// its fields, and checks nothing.
+func (s *Schema) SetDefaults(n *document.Node) { s.setDefaults(n, s.oldestFor(n)) }
+
+func (s *Schema) setDefaults(n *document.Node, release Release) {
 	if n.Kind != s.kind {
 		return
 	}
 	for _, item := range n.Items {
-		if s.item != nil {
-			s.item.SetDefaults(item)
-		} else if field := s.fields[item.Key]; field != nil {
-			field.SetDefaults(item)
+		if part := cmp.Or(s.item, s.fields[item.Key].in(release)); part != nil {
+			part.setDefaults(item, release)
 		}
 	}
-	s.addDefaults(n)
+	s.addDefaults(n, release)
 }
 
-func (s *Schema) addDefaults(n *document.Node) {
+func (s *Schema) addDefaults(n *document.Node, release Release) {
 	for _, name := range s.special {
-		if field := s.fields[name]; field.fallback != nil && !n.Has(name) {
-			field.SetDefaults(n.Add(name, field.fallback))
+		if field := s.fields[name].in(release); field.fallback != nil && field.covers(release) && !n.Has(name) {
+			field.setDefaults(n.Add(name, field.fallback), release)
 		}
 	}
 }

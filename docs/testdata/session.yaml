@@ -3,4 +3,4 @@ kind: HTTPRoute
 metadata: {name: shop}
 spec:
   rules:
-  - retry: {attempts: 2}
+  - sessionPersistence: {sessionName: cart}
