@@ -5,20 +5,17 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net"
 	"net/http"
-	"net/http/httptrace"
-	"sync/atomic"
 	"time"
 )
 
 // An attempt is the result of sending the request once.
 type attempt struct {
-	resp     *http.Response
-	err      error
-	unsent   bool               // err came before the backend could see the request
-	deadline time.Time          // zero if there is none
-	cancel   context.CancelFunc // nil if nothing but the caller can end the attempt
+	resp        *http.Response
+	err         error
+	unprocessed bool               // the backend cannot have acted on the request
+	deadline    time.Time          // zero if there is none
+	cancel      context.CancelFunc // nil if nothing but the caller can end the attempt
 }
 
 func (c *call) attempt() attempt {
@@ -27,15 +24,16 @@ func (c *call) attempt() attempt {
 		a.deadline = earliest(time.Now().Add(limit), c.deadline)
 	}
 	ctx := c.req.Context()
-	var progress *connectProgress
-	if c.retries < c.transport.Policy.retries() {
-		progress = new(connectProgress)
-		ctx = progress.watch(ctx)
-	}
+	watched := c.transport.Policy != nil
 	if !a.deadline.IsZero() {
 		ctx, a.cancel = context.WithDeadlineCause(ctx, a.deadline, ErrTimeout)
-	} else if progress != nil {
+	} else if watched {
 		ctx, a.cancel = context.WithCancel(ctx)
+	}
+	var p *progress
+	if watched {
+		p = &progress{cancel: a.cancel}
+		ctx = p.watch(ctx)
 	}
 
 	req, err := c.request(ctx)
@@ -43,8 +41,10 @@ func (c *call) attempt() attempt {
 		a.resp, err = c.transport.base().RoundTrip(req)
 	}
 	if err != nil {
+		if watched {
+			a.unprocessed, err = p.diagnose(err)
+		}
 		a.err = blameDeadline(err, a.deadline)
-		a.unsent = progress != nil && progress.neverConnected(err)
 		a.abandon()
 	}
 	return a
@@ -61,9 +61,14 @@ func (c *call) request(ctx context.Context) (req *http.Request, err error) {
 		req.Host = cmp.Or(req.Host, u.Host)
 		u.Host, req.URL = c.endpoint, &u
 	}
-	if c.grpc && !c.deadline.IsZero() {
+	if limited := !c.deadline.IsZero(); c.grpc && (limited || c.retries > 0) {
 		req.Header = req.Header.Clone()
-		req.Header.Set(grpcTimeoutHeader, formatGRPCTimeout(time.Until(c.deadline)))
+		if limited {
+			req.Header.Set(grpcTimeoutHeader, formatGRPCTimeout(time.Until(c.deadline)))
+		}
+		if c.retries > 0 {
+			countAttempts(req.Header, c.retries)
+		}
 	}
 	if body := c.body; body != nil {
 		// With GetBody, net/http can also recover from a stale connection.
@@ -73,6 +78,14 @@ func (c *call) request(ctx context.Context) (req *http.Request, err error) {
 		req.Body, err = req.GetBody()
 	}
 	return req, err
+}
+
+// pushback returns the wait that a gRPC backend asked for, as [pushback] does.
+func (a *attempt) pushback() (wait time.Duration, said bool) {
+	if a.resp == nil || a.resp.Header.Get("Grpc-Status") == "" {
+		return 0, false
+	}
+	return pushback(a.resp.Header)
 }
 
 // result hands the attempt to the caller.
@@ -125,25 +138,4 @@ func (b *timedBody) Read(p []byte) (int, error) {
 func (b *timedBody) Close() error {
 	defer b.cancel()
 	return b.ReadCloser.Close()
-}
-
-// connectProgress tells a failure to connect, which is safe to retry, from a
-// connection that broke later.
-type connectProgress struct {
-	sought, connected atomic.Bool
-}
-
-func (p *connectProgress) watch(ctx context.Context) context.Context {
-	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GetConn: func(string) { p.sought.Store(true) },
-		GotConn: func(httptrace.GotConnInfo) { p.connected.Store(true) },
-	})
-}
-
-// neverConnected also looks at err, as not every RoundTripper reports progress.
-func (p *connectProgress) neverConnected(err error) bool {
-	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
-		return true
-	}
-	return p.sought.Load() && !p.connected.Load()
 }

@@ -22,9 +22,12 @@ var grpcUnits = [...]struct {
 }
 
 const (
-	grpcTimeoutHeader = "Grpc-Timeout"
-	maxGRPCDigits     = 8
-	maxGRPCNumber     = 99_999_999
+	grpcTimeoutHeader  = "Grpc-Timeout"
+	grpcPushbackHeader = "Grpc-Retry-Pushback-Ms"
+	grpcAttemptsHeader = "Grpc-Previous-Rpc-Attempts"
+
+	maxGRPCDigits = 8
+	maxGRPCNumber = 99_999_999
 )
 
 func isGRPC(h http.Header) bool {
@@ -59,4 +62,29 @@ func formatGRPCTimeout(d time.Duration) string {
 		}
 	}
 	panic("unreachable: every Duration fits in eight digits of hours")
+}
+
+// pushback reads what a gRPC backend says about a retry in the response that
+// failed a call. If it says anything, a negative wait means not to retry. So
+// does a value that is malformed or repeated, as in gRPC's own clients.
+func pushback(h http.Header) (wait time.Duration, said bool) {
+	values := h[grpcPushbackHeader]
+	if len(values) == 0 {
+		return 0, false
+	}
+	ms, err := strconv.ParseInt(values[0], 10, 64)
+	if err != nil || ms < 0 || len(values) > 1 {
+		return -1, true
+	}
+	return time.Duration(min(ms, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond, true
+}
+
+// countAttempts tells a backend that retries came before this attempt. It adds
+// them to those that the client has counted in h.
+func countAttempts(h http.Header, retries int) {
+	earlier, err := strconv.ParseUint(h.Get(grpcAttemptsHeader), 10, 16)
+	if err != nil {
+		earlier = 0
+	}
+	h.Set(grpcAttemptsHeader, strconv.Itoa(int(earlier)+retries))
 }

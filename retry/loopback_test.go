@@ -137,11 +137,16 @@ func TestBrokenBodyIsNotRetried(t *testing.T) {
 
 func TestResetAfterSending(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, http2 bool) {
-		for method, want := range map[string]int64{"PUT": 3, "POST": 1} {
+		for _, tt := range []struct {
+			method     string
+			idempotent bool
+			want       int64
+		}{{"PUT", false, 1}, {"PUT", true, 3}, {"POST", true, 1}} {
 			s, attempts := serve(t, http2, func(int64, http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-			outcome(&Transport{Base: s.Client().Transport, Policy: retry503}, newRequest(t, method, s.URL, strings.NewReader("x")))
-			if got := attempts.Load(); got != want {
-				t.Errorf("%s: %d attempts; want %d", method, got, want)
+			transport := &Transport{Base: s.Client().Transport, Policy: retry503, ResendIdempotent: tt.idempotent}
+			outcome(transport, newRequest(t, tt.method, s.URL, strings.NewReader("x")))
+			if got := attempts.Load(); got != tt.want {
+				t.Errorf("%+v: %d attempts", tt, got)
 			}
 		}
 	})

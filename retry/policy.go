@@ -10,18 +10,18 @@ import (
 
 // A Policy says which failed attempts are repeated. It is the retry field of
 // an HTTPRoute or GRPCRoute rule. A nil Policy retries nothing; the zero
-// Policy retries once when a connection fails.
+// Policy retries once, when the backend did not take the request.
 type Policy struct {
 	// Codes are the HTTP status codes to retry, from 400 to 599.
 	Codes []int `json:"codes,omitempty"`
 
 	// Reasons are the gRPC statuses to retry: CANCELLED, DEADLINE_EXCEEDED,
 	// INTERNAL, RESOURCE_EXHAUSTED or UNAVAILABLE, also spelled like
-	// deadline-exceeded.
+	// deadline-exceeded. If there are none, UNAVAILABLE is retried.
 	Reasons []string `json:"reasons,omitempty"`
 
 	// Attempts is the most retries that follow the first attempt.
-	// If nil, it is 1.
+	// If nil, it is 1. Zero turns retries off.
 	Attempts *int `json:"attempts,omitempty"`
 
 	// Backoff is the shortest wait before a retry. If unset, it is 25ms.
@@ -64,6 +64,10 @@ func (p *Policy) Covers(status int, grpcStatus string) bool {
 	}
 	if slices.Contains(p.Codes, status) {
 		return true
+	}
+	if len(p.Reasons) == 0 {
+		// Gateway API counts this status as a refusal before any processing.
+		return grpcStatus == reasonStatus("UNAVAILABLE")
 	}
 	if grpcStatus == "" {
 		grpcStatus = impliedGRPCStatus(status)

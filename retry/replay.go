@@ -38,7 +38,7 @@ const (
 
 var largeChunks = sync.Pool{New: func() any { return new([largeChunk]byte) }}
 
-var errNoReplay = errors.New("retry: request body cannot be sent again")
+var errNoReplay = errors.New("retry: the backend refused the stream or closed the connection, and the request body cannot be sent again")
 
 // newReplay keeps up to limit bytes of src, whose length is unknown unless positive.
 func newReplay(src io.ReadCloser, length, limit int64) *replay {

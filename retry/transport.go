@@ -54,9 +54,10 @@ type Transport struct {
 	// A request that has GetBody is replayed with that, whatever its length.
 	MaxReplayBytes int64
 
-	// ResendAnyMethod allows a retry when the connection broke after the
-	// request may have arrived, even if its method is not idempotent.
-	ResendAnyMethod bool
+	// A request whose connection or stream broke after it was sent may have been
+	// processed, and by default is not retried. ResendIdempotent allows that if
+	// its method is idempotent, and ResendAnyMethod whatever its method.
+	ResendIdempotent, ResendAnyMethod bool
 
 	// Rand returns a number from 0 to n-1, for jitter and to choose among
 	// endpoints. If nil, it is [rand.IntN].
@@ -137,6 +138,7 @@ type call struct {
 	deadline  time.Time // zero if there is none
 	body      *replay   // nil if there is no body, or the request has GetBody
 	retries   int       // so far
+	backoffs  int       // retries since the last pushback
 	endpoint  string    // of the next attempt
 	tried     []string  // least recent first
 	fallback  *fallback // the latest response that was retried, if any
@@ -158,7 +160,7 @@ func (c *call) run() (*http.Response, error) {
 			c.fallback = newFallback(a)
 		}
 		c.retries++
-		if err := c.backOff(); err != nil {
+		if err := c.backOff(c.waitAfter(&a)); err != nil {
 			return nil, err
 		}
 		c.changeEndpoint()
@@ -186,18 +188,30 @@ func (c *call) shouldRetry(a *attempt) bool {
 	var covered bool
 	switch {
 	case a.err == nil:
-		covered = t.Policy.Covers(a.resp.StatusCode, a.resp.Header.Get("Grpc-Status"))
-	case a.unsent, errors.Is(a.err, ErrTimeout):
+		wait, _ := a.pushback()
+		covered = wait >= 0 && t.Policy.Covers(a.resp.StatusCode, a.resp.Header.Get("Grpc-Status"))
+	case a.unprocessed, errors.Is(a.err, ErrTimeout):
 		covered = true
 	default:
-		covered = t.ResendAnyMethod || idempotent(c.req.Method)
+		covered = t.ResendAnyMethod || t.ResendIdempotent && idempotent(c.req.Method)
 	}
 	return covered && (c.body == nil || c.body.rewind())
 }
 
+// waitAfter returns the time between a and its retry. A gRPC backend's pushback
+// replaces the backoff, which then starts over.
+func (c *call) waitAfter(a *attempt) time.Duration {
+	if wait, said := a.pushback(); said {
+		c.backoffs = 0
+		return wait
+	}
+	c.backoffs++
+	wait, _ := c.transport.Policy.Wait(c.backoffs, c.transport.jitter())
+	return wait
+}
+
 // backOff waits before a retry, or as long as the request has time for.
-func (c *call) backOff() error {
-	wait, _ := c.transport.Policy.Wait(c.retries, c.transport.jitter())
+func (c *call) backOff(wait time.Duration) error {
 	timer := time.NewTimer(time.Until(earliest(time.Now().Add(wait), c.deadline)))
 	defer timer.Stop()
 	ctx := c.req.Context()

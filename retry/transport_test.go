@@ -50,7 +50,8 @@ func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
 		return nil, r.Context().Err()
 	case "grpc":
 		code = "200"
-		resp.Header.Set("Grpc-Status", detail)
+		trailers := strings.Split(detail, "/")
+		resp.Header["Grpc-Status"], resp.Header["Grpc-Retry-Pushback-Ms"] = trailers[:1], trailers[1:]
 	}
 	switch detail {
 	case "stall":
@@ -112,13 +113,27 @@ func TestTransport(t *testing.T) {
 		{"earlier response outlasts the request", Transport{Policy: twice, Timeouts: &Timeouts{Request: "1s"}}, "GET", "500/stall refuse refuse", "retry: timed out", time.Second},
 		{"stalled error body", Transport{Policy: twice}, "GET", "500/stall 200", "200 #2", 100 * ms},
 		{"connect, any method", Transport{Policy: twice}, "POST", "refuse 200", "200 #2", 100 * ms},
-		{"reset, idempotent", Transport{Policy: twice}, "PUT", "reset 200", "200 #2", 100 * ms},
+		{"zero attempts", Transport{Policy: &Policy{Attempts: new(0)}}, "GET", "refuse", "dial: refused", 0},
+		{"zero attempts, listed code", Transport{Policy: &Policy{Codes: []int{503}, Attempts: new(0)}}, "GET", "503", "503 #1", 0},
+		{"reset, GET", Transport{Policy: twice}, "GET", "reset", "reset", 0},
 		{"reset, POST", Transport{Policy: twice}, "POST", "reset", "reset", 0},
-		{"reset, PATCH", Transport{Policy: twice}, "PATCH", "reset", "reset", 0},
+		{"reset, idempotent", Transport{Policy: twice, ResendIdempotent: true}, "PUT", "reset 200", "200 #2", 100 * ms},
+		{"reset, not idempotent", Transport{Policy: twice, ResendIdempotent: true}, "PATCH", "reset", "reset", 0},
 		{"reset, allowed", Transport{Policy: twice, ResendAnyMethod: true}, "POST", "reset 200", "200 #2", 100 * ms},
 		{"jitter", Transport{Policy: twice, Rand: func(n int) int { return n / 2 }}, "GET", "500 200", "200 #2", 125 * ms},
 		{"budget", Transport{Policy: twice, Budget: NewBudget(share(0))}, "GET", "500 500", ErrBudget.Error(), 100 * ms},
 		{"gRPC reason", Transport{Policy: rpc}, "POST", "grpc/14 grpc/13", "200 #2", 25 * ms},
+		{"UNAVAILABLE by default", Transport{Policy: twice}, "POST", "grpc/14 grpc/13", "200 #2", 100 * ms},
+
+		{"pushback", Transport{Policy: rpc}, "POST", "grpc/14/700 grpc/0", "200 #2", 700 * ms},
+		{"pushback of zero", Transport{Policy: rpc}, "POST", "grpc/14/0 grpc/0", "200 #2", 0},
+		{"pushback restarts the backoff", Transport{Policy: &Policy{Attempts: new(4)}}, "POST", "grpc/14 grpc/14 grpc/14/1 grpc/14 grpc/0", "200 #5", (25 + 50 + 1 + 25) * ms},
+		{"negative pushback", Transport{Policy: rpc}, "POST", "grpc/14/-1", "200 #1", 0},
+		{"malformed pushback", Transport{Policy: rpc}, "POST", "grpc/14/1s", "200 #1", 0},
+		{"repeated pushback", Transport{Policy: rpc}, "POST", "grpc/14/5/5", "200 #1", 0},
+		{"pushback adds no reason", Transport{Policy: rpc}, "POST", "grpc/13/5", "200 #1", 0},
+		{"pushback adds no attempt", Transport{Policy: rpc}, "POST", "grpc/14/5 grpc/14/5 grpc/14/5", "200 #3", 10 * ms},
+		{"pushback past the timeout", Transport{Policy: rpc, Timeouts: &Timeouts{Request: "1s"}}, "POST", "grpc/14/9223372036854775807", "retry: timed out", time.Second},
 
 		{"request timeout", Transport{Timeouts: &Timeouts{Request: "1s"}, Policy: twice}, "GET", "hang", "retry: timed out", time.Second},
 		{"earlier start", Transport{Timeouts: &Timeouts{Request: "1s"}, Start: bubbleStart.Add(-300 * ms)}, "GET", "hang", "retry: timed out", 700 * ms},
@@ -207,4 +222,28 @@ func TestGRPCBackendIsToldTheTimeLeft(t *testing.T) {
 			t.Errorf("grpc-timeout of the attempts and the original = %v; want %v", got, want)
 		}
 	})
+}
+
+func TestGRPCBackendIsToldOfEarlierAttempts(t *testing.T) {
+	for _, tt := range []struct{ contentType, sent, want string }{
+		{"application/grpc", "", ",1,2"},
+		{"application/grpc", "3", "3,4,5"},
+		{"application/grpc", "-3", "-3,1,2"},
+		{"text/plain", "", ",,"},
+	} {
+		backend := &script{steps: []string{"refuse", "grpc/14", "grpc/0"}}
+		req := newRequest(t, "POST", "http://backend/", nil)
+		req.Header.Set("Content-Type", tt.contentType)
+		if tt.sent != "" {
+			req.Header.Set("Grpc-Previous-Rpc-Attempts", tt.sent)
+		}
+		outcome(&Transport{Base: backend, Policy: &Policy{Attempts: new(2), Backoff: "0s"}}, req)
+		var got []string
+		for _, r := range backend.seen {
+			got = append(got, r.Header.Get("Grpc-Previous-Rpc-Attempts"))
+		}
+		if strings.Join(got, ",") != tt.want || req.Header.Get("Grpc-Previous-Rpc-Attempts") != tt.sent {
+			t.Errorf("%+v: the attempts say %q, and the original %v", tt, got, req.Header)
+		}
+	}
 }

@@ -87,9 +87,10 @@ type Config struct {
 	// The default is 1 MiB.
 	MaxReplayBytes int64
 
-	// ResendAnyMethod allows a retry when a connection broke after the request
-	// may have arrived, even if its method is not idempotent.
-	ResendAnyMethod bool
+	// A request whose connection or stream broke after it was sent may have been
+	// processed, and by default its rule's retry does not apply. ResendIdempotent
+	// allows that if its method is idempotent, and ResendAnyMethod whatever its method.
+	ResendIdempotent, ResendAnyMethod bool
 
 	// Rand returns a number from 0 to n-1, for every random choice.
 	// If nil, it is math/rand/v2's IntN.

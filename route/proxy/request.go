@@ -47,14 +47,15 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 	aim(out, x.Endpoint, d.TLS)
 
 	t := retry.Transport{
-		Base:            (*attempter)(x),
-		Policy:          d.Retry,
-		Timeouts:        d.Timeouts,
-		Start:           x.start,
-		Budget:          p.config.State.Budget(d.Backend),
-		MaxReplayBytes:  p.config.MaxReplayBytes,
-		ResendAnyMethod: p.config.ResendAnyMethod,
-		Rand:            p.config.Rand,
+		Base:             (*attempter)(x),
+		Policy:           d.Retry,
+		Timeouts:         d.Timeouts,
+		Start:            x.start,
+		Budget:           p.config.State.Budget(d.Backend),
+		MaxReplayBytes:   p.config.MaxReplayBytes,
+		ResendIdempotent: p.config.ResendIdempotent,
+		ResendAnyMethod:  p.config.ResendAnyMethod,
+		Rand:             p.config.Rand,
 	}
 	if d.Retry != nil {
 		t.Endpoints = func() []string { return p.config.State.Endpoints.Ready(d.Backend.ServicePort()) }
