@@ -73,13 +73,22 @@ func (s *Sessions) Lookup(scope *SessionScope, r *match.Request) (Session, bool)
 	if err != nil {
 		return Session{}, false
 	}
+	// After the cookie's path has changed, a browser holds one cookie for each
+	// path. Only the current one is ever replaced, so the newest session counts.
+	var newest Session
+	found := false
 	for _, token := range scope.tokens(r) {
 		session, ok := s.open(scope.Rule, token)
-		if ok && (timeout == 0 || s.now().Sub(session.Started) < timeout) {
-			return session, true
+		live := ok && (timeout == 0 || s.now().Sub(session.Started) < timeout)
+		if live && (!found || session.supersedes(newest)) {
+			newest, found = session, true
 		}
 	}
-	return Session{}, false
+	return newest, found
+}
+
+func (s Session) supersedes(other Session) bool {
+	return s.Started.After(other.Started) || s.Started.Equal(other.Started) && other.Renew
 }
 
 // Issue returns the header line to add to the response to r, which hands

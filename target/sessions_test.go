@@ -210,6 +210,16 @@ func TestInvalidPersistence(t *testing.T) {
 		"sessionName":               {SessionName: "a; Domain=example.com"},
 		`absoluteTimeout: "-1s"`:    {AbsoluteTimeout: "-1s"},
 		"absoluteTimeout: a Perm":   {CookieConfig: &target.CookieConfig{LifetimeType: "Permanent"}},
+		"cookie.lifetimeType":       {Cookie: &target.SessionCookie{LifetimeType: "Forever"}},
+		"cookie.name":               {Cookie: &target.SessionCookie{Name: "a b"}},
+		`cookie.path: "/;`:          {Cookie: &target.SessionCookie{Path: "/; Domain=example.com"}},
+		`cookie.path: "/\r`:         {Cookie: &target.SessionCookie{Path: "/\r\nX: y"}},
+		`cookie.path: "shop`:        {Cookie: &target.SessionCookie{Path: "shop"}},
+		"header.name":               {Type: "Header", Header: &target.SessionHeader{}},
+		"header: ":                  {Header: &target.SessionHeader{Name: "a"}},
+		"cookie: ":                  {Type: "Header", Cookie: &target.SessionCookie{}},
+		"sessionName: beside":       {SessionName: "a", Cookie: &target.SessionCookie{}},
+		"cookieConfig: beside":      {CookieConfig: &target.CookieConfig{}, Cookie: &target.SessionCookie{}},
 		"cookieConfig.lifetimeType": {CookieConfig: &target.CookieConfig{LifetimeType: "Forever"}},
 	} {
 		if err := p.Validate(); err == nil || !strings.HasPrefix(err.Error(), field) {
