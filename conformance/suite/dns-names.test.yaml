@@ -36,7 +36,11 @@ objects:
     rules: [{backendRefs: [{name: web, port: 80}]}]
 - apiVersion: gateway.networking.k8s.io/v1
   kind: HTTPRoute
-  metadata: {name: hostless, annotations: {external-dns.kubernetes.io/hostname: beside.example.com}}
+  metadata: {name: hostless}
+  spec: {parentRefs: [{name: edge, sectionName: wild}], rules: [{backendRefs: [{name: web, port: 80}]}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: annotated, annotations: {external-dns.kubernetes.io/hostname: beside.example.com}}
   spec: {parentRefs: [{name: edge, sectionName: wild}], rules: [{backendRefs: [{name: web, port: 80}]}]}
 - apiVersion: gateway.networking.k8s.io/v1
   kind: HTTPRoute
@@ -138,7 +142,7 @@ tests:
 - name: a route without hostnames publishes its listener's
   dns: "*.example.com"
   expect: {records: {A: ["192.0.2.1"]}}
-- name: a route without hostnames publishes its annotation too
+- name: a route without hostnames publishes its annotation
   dns: beside.example.com
   expect: {records: {A: ["192.0.2.1"]}}
 - name: annotation-only takes the annotation

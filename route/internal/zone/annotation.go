@@ -55,21 +55,23 @@ func (z *Zone) routeStrategy(route api.Object) target.DNSStrategy {
 	return target.RoutePreferred
 }
 
-// hostnames returns the names that a route asks for; "" stands for its listener's.
-func (z *Zone) hostnames(route api.Object, defined []string) []string {
+// hostnames returns the names that a route asks for by its annotation and by its
+// spec. If it names none at all, defined is "", which stands for its listeners'.
+func (z *Zone) hostnames(route api.Object, spec []string) (annotated, defined []string) {
 	switch source := annotation(route, "gateway-hostname-source"); strings.ToLower(source) {
 	case "annotation-only":
-		return z.annotatedHostnames(route)
+		return z.annotatedHostnames(route), nil
 	case "defined-hosts-only":
-		return defined
+		return nil, spec
 	case "":
 	default:
 		z.warn(route, "unknown gateway-hostname-source %q is ignored: use annotation-only or defined-hosts-only", source)
 	}
-	if len(defined) == 0 {
-		defined = []string{""}
+	// A bad name counts too, or a typo would publish a listener's wildcard.
+	if len(spec) == 0 && len(list(route, "hostname")) == 0 {
+		return nil, []string{""}
 	}
-	return append(z.annotatedHostnames(route), defined...)
+	return z.annotatedHostnames(route), spec
 }
 
 func (z *Zone) annotatedHostnames(route api.Object) []string {

@@ -23,11 +23,16 @@ type draft struct {
 	targets    map[string]bool
 	reasons    []target.DNSReason
 	routes     []api.Object // one for each reason
+	owned      bool         // one of them is of the namespace that owns the name
 }
 
 // add gives name one more target, on behalf of route.
 func (z *Zone) add(name, to string, route api.Object, s settings, reason target.DNSReason) {
 	key := recordKey{name, recordType(to), s.setIdentifier}
+	owner := z.owns(route, name)
+	if d := z.records[key]; d != nil && key.typ == "CNAME" && owner && !d.owned && !d.targets[to] {
+		z.evict(key, key.typ)
+	}
 	d := z.records[key]
 	switch {
 	case d == nil:
@@ -41,7 +46,7 @@ func (z *Zone) add(name, to string, route api.Object, s settings, reason target.
 		z.warn(route, "some of its targets are dropped for %s: a record takes at most %d", name, maxTargets)
 		return
 	}
-	d.targets[to] = true
+	d.targets[to], d.owned = true, d.owned || owner
 	if n := len(d.reasons); n == 0 || d.reasons[n-1] != reason {
 		d.routes, d.reasons = append(d.routes, route), append(d.reasons, reason)
 		z.adopt(d, name, route, s)
@@ -72,17 +77,31 @@ func (z *Zone) adopt(d *draft, name string, route api.Object, s settings) {
 	}
 }
 
-// Records returns the records by name, type and set identifier, less the CNAMEs
-// of names that have addresses, and a warning for all that had no effect.
+func (z *Zone) sortedKeys() []recordKey {
+	return slices.SortedFunc(maps.Keys(z.records), recordKey.compare)
+}
+
+// yields reports whether key is a CNAME that gives way to addresses, or with
+// ownerOnly to addresses that the name's owner asks for. As in external-dns,
+// only those with the same set identifier count.
+func (z *Zone) yields(key recordKey, ownerOnly bool) bool {
+	has := func(typ string) bool {
+		d := z.records[recordKey{key.name, typ, key.setIdentifier}]
+		return d != nil && (d.owned || !ownerOnly)
+	}
+	return key.typ == "CNAME" && (has("A") || has("AAAA"))
+}
+
+// Records returns the records by name, type and set identifier, and a warning
+// for all that had no effect. No route may be added afterwards.
 func (z *Zone) Records() ([]target.DNSRecord, api.Problems) {
+	z.evictGuests()
+	z.warnOfUnadmitted()
 	records := make([]target.DNSRecord, 0, len(z.records))
-	addressed := map[string]bool{}
-	for _, key := range slices.SortedFunc(maps.Keys(z.records), recordKey.compare) {
+	for _, key := range z.sortedKeys() {
 		d := z.records[key]
 		targets := slices.Sorted(maps.Keys(d.targets))
-		if key.typ != "CNAME" { // A and AAAA sort first
-			addressed[key.name] = true
-		} else if addressed[key.name] {
+		if z.yields(key, false) {
 			for _, route := range d.routes {
 				z.warn(route, "the CNAME from %s to %s is dropped: that name also has addresses", key.name, targets[0])
 			}

@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,8 +17,15 @@ type Zone struct {
 
 	owners   map[string]api.Key // by name: the oldest route that has it
 	records  map[recordKey]*draft
+	admitted map[annotatedName]bool
 	warnings api.Problems
 	warned   map[warning]bool
+}
+
+// An annotatedName is one item of a route's hostname annotation.
+type annotatedName struct {
+	route api.Object
+	name  string
 }
 
 // A Parent is a Gateway that accepts a route.
@@ -42,7 +50,13 @@ func New(strategy target.DNSStrategy, targets []string) (*Zone, error) {
 	if strategy != "" && !slices.Contains(strategies, strategy) {
 		return nil, fmt.Errorf("unknown DNS target strategy %q: use one of %v", strategy, strategies)
 	}
-	z := &Zone{strategy: strategy, owners: map[string]api.Key{}, records: map[recordKey]*draft{}, warned: map[warning]bool{}}
+	z := &Zone{
+		strategy: strategy,
+		owners:   map[string]api.Key{},
+		records:  map[recordKey]*draft{},
+		admitted: map[annotatedName]bool{},
+		warned:   map[warning]bool{},
+	}
 	for _, item := range targets {
 		t, err := parseTarget(item)
 		if err != nil {
@@ -61,7 +75,12 @@ func (z *Zone) Add(route api.Object, hostnames []string, p Parent) {
 		return
 	}
 	settings := z.settings(objects)
-	for _, name := range servedNames(z.hostnames(route, hostnames), p.Listeners) {
+	annotated, defined := z.hostnames(route, hostnames)
+	for _, name := range annotated {
+		key := annotatedName{route, name}
+		z.admitted[key] = z.admitted[key] || len(servedNames([]string{name}, p.Listeners)) > 0
+	}
+	for _, name := range servedNames(append(annotated, defined...), p.Listeners) {
 		if !isRecordName(name) { // Gateway API allows longer labels than DNS does
 			z.warn(route, "hostname %q is not a DNS name, and is ignored", name)
 			continue
@@ -73,6 +92,22 @@ func (z *Zone) Add(route api.Object, hostnames []string, p Parent) {
 		for _, t := range targets {
 			z.add(name, t, route, settings, reason)
 		}
+	}
+}
+
+// warnOfUnadmitted waits for the last parent, since any of them may admit a name.
+func (z *Zone) warnOfUnadmitted() {
+	var names []annotatedName
+	for n, admitted := range z.admitted {
+		if !admitted {
+			names = append(names, n)
+		}
+	}
+	slices.SortFunc(names, func(a, b annotatedName) int {
+		return cmp.Or(a.route.Key().Compare(b.route.Key()), cmp.Compare(a.name, b.name))
+	})
+	for _, n := range names {
+		z.warn(n.route, "hostname %q gets no record: no listener that accepts the route admits that name", n.name)
 	}
 }
 
@@ -113,7 +148,7 @@ func (z *Zone) pick(name string, route api.Object, p Parent) (targets []string, 
 func (z *Zone) gatewayTargets(name string, route api.Object, p Parent) (targets []string) {
 	switch set := p.ListenerSet; {
 	case set == nil:
-	case set.Key().Namespace == p.Gateway.Key().Namespace, route.Key().Namespace == z.owners[name].Namespace:
+	case set.Key().Namespace == p.Gateway.Key().Namespace, z.owns(route, name):
 		targets = z.annotatedTargets(name, set)
 	default: // or a tenant could take a name by moving its target to a ListenerSet
 		targets = z.tenantTargets(name, set)
@@ -122,16 +157,6 @@ func (z *Zone) gatewayTargets(name string, route api.Object, p Parent) (targets 
 		return targets
 	}
 	return z.annotatedTargets(name, p.Gateway)
-}
-
-// tenantTargets returns o's targets, provided that its namespace owns name.
-func (z *Zone) tenantTargets(name string, o api.Object) []string {
-	targets := z.annotatedTargets(name, o)
-	if owner := z.owners[name]; len(targets) > 0 && owner.Namespace != o.Key().Namespace {
-		z.warn(o, "its target is ignored for %s: namespace %s owns that name through the older %s", name, owner.Namespace, owner)
-		return nil
-	}
-	return targets
 }
 
 type warning struct {

@@ -88,6 +88,8 @@ func recordLine(r target.DNSRecord) string {
 func TestRecords(t *testing.T) {
 	const newer = "external-dns.kubernetes.io/"
 	type routes = []attachedRoute
+	twoNames, other := withHostnames(route("a/r", edge(), "hostname=b.test,b.other")), edge()
+	other.Listeners = []string{"*.other"}
 	tests := []struct {
 		name     string
 		routes   routes
@@ -112,13 +114,26 @@ func TestRecords(t *testing.T) {
 		routes: routes{route("a/r", through(edge("target=gw.example"), "a/set"))},
 		want:   "a.test CNAME gw.example",
 	}, {
-		name:   "names are narrowed to the listener",
-		routes: routes{withHostnames(route("a/r", edge(), "hostname=B.test., c.other"), "a.test", "*.w.test", "x.other")},
-		want:   "*.w.test A 192.0.2.1; a.test A 192.0.2.1; b.test A 192.0.2.1",
+		name:     "names are narrowed to the listener",
+		routes:   routes{withHostnames(route("a/r", edge(), "hostname=B.test., c.other"), "a.test", "*.w.test", "x.other")},
+		want:     "*.w.test A 192.0.2.1; a.test A 192.0.2.1; b.test A 192.0.2.1",
+		warnings: []string{`HTTPRoute/a/r: hostname "c.other" gets no record: no listener`},
 	}, {
 		name:   "a route without hostnames has its listener's",
+		routes: routes{withHostnames(route("a/r", edge()))},
+		want:   "*.test A 192.0.2.1",
+	}, {
+		name:   "an annotated name takes the place of the listener's",
 		routes: routes{withHostnames(route("a/r", edge(), "hostname=b.test"))},
-		want:   "*.test A 192.0.2.1; b.test A 192.0.2.1",
+		want:   "b.test A 192.0.2.1",
+	}, {
+		name:     "so does one that is of no use",
+		routes:   routes{withHostnames(route("a/r", edge(), "hostname=b test")), withHostnames(route("a/s", edge(), "hostname=b.other"))},
+		warnings: []string{`HTTPRoute/a/r: hostname "b test" is not a DNS name`, `HTTPRoute/a/s: hostname "b.other" gets no record`},
+	}, {
+		name:   "one parent that admits an annotated name is enough",
+		routes: routes{twoNames, {twoNames.object, nil, other}},
+		want:   "b.other A 192.0.2.1; b.test A 192.0.2.1",
 	}, {
 		name:   "annotation-only",
 		routes: routes{route("a/r", edge(), "hostname=b.test", "gateway-hostname-source=annotation-only")},
@@ -160,6 +175,37 @@ func TestRecords(t *testing.T) {
 			route("a/s", edge(), "set-identifier=green", "target=green.example"),
 		},
 		want: "a.test CNAME blue.example set=blue; a.test CNAME green.example set=green",
+	}, {
+		name:   "addresses leave the CNAME of another set alone",
+		routes: routes{route("a/r", edge(), "set-identifier=old"), route("a/s", edge(), "set-identifier=new", "target=lb.example")},
+		want:   "a.test A 192.0.2.1 set=old; a.test CNAME lb.example set=new",
+	}, {
+		name: "a guest's addresses do not displace the owner's CNAME, in whatever set",
+		routes: routes{
+			route("z/owner", edge(), "target=cdn.example"),
+			route("a/guest", edge()),
+			route("b/guest", edge(), "set-identifier=mine"),
+		},
+		want:     "a.test CNAME cdn.example",
+		warnings: []string{"HTTPRoute/a/guest: its A record for a.test is dropped: namespace z owns", "HTTPRoute/b/guest: its A record"},
+	}, {
+		name: "a guest's CNAME gives way to the owner's younger one",
+		routes: routes{
+			route("z/owner", edge(), "set-identifier=blue"),
+			route("a/guest", edge("target=gw.example"), "set-identifier=green"),
+			route("z/young", edge(), "set-identifier=green", "target=cdn.example"),
+		},
+		want:     "a.test A 192.0.2.1 set=blue; a.test CNAME cdn.example set=green",
+		warnings: []string{"HTTPRoute/a/guest: its CNAME record for a.test is dropped"},
+	}, {
+		name:   "a guest may add a set to the owner's sets",
+		routes: routes{route("z/owner", edge(), "set-identifier=blue", "target=cdn.example"), route("a/guest", edge(), "set-identifier=green")},
+		want:   "a.test A 192.0.2.1 set=green; a.test CNAME cdn.example set=blue",
+	}, {
+		name:     "a guest adds to the addresses that the owner's CNAME gave way to",
+		routes:   routes{route("z/cdn", edge(), "target=cdn.example"), route("a/guest", edge("target=2001:db8::1")), route("z/plain", edge())},
+		want:     "a.test A 192.0.2.1; a.test AAAA 2001:db8::1",
+		warnings: []string{"HTTPRoute/z/cdn: the CNAME from a.test to cdn.example is dropped"},
 	}, {
 		name:     "addresses beat a CNAME",
 		routes:   routes{route("a/old", edge(), "target=cdn.example"), route("a/new", edge())},
