@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -42,6 +43,15 @@ type AuthRequest struct {
 	// path has the configured prefix.
 	Request match.Request
 	Body    []byte
+
+	// The rest describes the client's connection, for the protocol [AuthGRPC].
+	// The caller fills in what it knows, as it does Address.
+
+	Proto     string // as in [http.Request], such as "HTTP/2.0"
+	LocalAddr string // the gateway's end, as "ip:port"
+	// ClientCertificate must have been verified, since an auth server takes it
+	// for the client's identity.
+	ClientCertificate *x509.Certificate
 }
 
 // A Verdict is an auth server's reply. The zero value denies with 403.

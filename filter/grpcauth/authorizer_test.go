@@ -113,7 +113,9 @@ func TestCheckRequest(t *testing.T) {
 			want := parse(t, new(authv3.CheckRequest), `attributes {
 				source {address {socket_address {address: "192.0.2.7" port_value: 4711}}}
 				tls_session {sni: "shop.example"}
-				request {http {scheme: "https" method: "POST" host: "shop.example" path: "/a%2Fb?x=%7e" `+tt.want+`}}}`)
+				request {http {scheme: "https" method: "POST" host: "shop.example" path: "/a%2Fb?x=%7e"
+					headers {key: ":scheme" value: "https"} headers {key: ":method" value: "POST"}
+					headers {key: ":authority" value: "shop.example"} headers {key: ":path" value: "/a%2Fb?x=%7e"} `+tt.want+`}}}`)
 			ignoreTime := protocmp.IgnoreFields(new(authv3.AttributeContext_Request), "time")
 			if diff := cmp.Diff(want, <-seen, protocmp.Transform(), ignoreTime); diff != "" {
 				t.Error(diff)

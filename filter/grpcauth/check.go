@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"strings"
 	"unicode/utf8"
 
@@ -26,14 +25,18 @@ func checkRequest(req *filter.AuthRequest) *authv3.CheckRequest {
 		path += "?" + r.Query
 	}
 	request := &authv3.AttributeContext_HttpRequest{
-		Scheme:  text(r.Scheme),
-		Method:  text(r.Method),
-		Host:    text(r.Host),
-		Path:    text(path),
-		Headers: headers(r.Header),
-		Size:    -1, // unknown
-		RawBody: req.Body,
+		Scheme:   text(r.Scheme),
+		Method:   text(r.Method),
+		Host:     text(r.Host),
+		Path:     text(path),
+		Protocol: protocol(req.Proto),
+		Headers:  headers(r.Header),
+		Size:     -1, // unknown
+		RawBody:  req.Body,
 	}
+	// Many servers read only these, and not the fields.
+	request.Headers[":scheme"], request.Headers[":method"] = request.Scheme, request.Method
+	request.Headers[":authority"], request.Headers[":path"] = request.Host, request.Path
 	if len(req.Body) > 0 {
 		request.Size = int64(len(req.Body))
 	}
@@ -41,8 +44,9 @@ func checkRequest(req *filter.AuthRequest) *authv3.CheckRequest {
 		request.Body = string(req.Body)
 	}
 	attributes := &authv3.AttributeContext{
-		Source:  peer(r.RemoteAddr),
-		Request: &authv3.AttributeContext_Request{Time: timestamppb.Now(), Http: request},
+		Source:      peer(r.RemoteAddr, req.ClientCertificate),
+		Destination: peer(req.LocalAddr, nil),
+		Request:     &authv3.AttributeContext_Request{Time: timestamppb.Now(), Http: request},
 	}
 	if r.SNI != "" {
 		attributes.TlsSession = &authv3.AttributeContext_TLSSession{Sni: text(r.SNI)}
@@ -53,15 +57,24 @@ func checkRequest(req *filter.AuthRequest) *authv3.CheckRequest {
 // text makes s fit for a protocol buffer's string.
 func text(s string) string { return strings.ToValidUTF8(s, "!") }
 
+// protocol returns Envoy's name for a version of HTTP.
+func protocol(proto string) string {
+	if major, _, ok := http.ParseHTTPVersion(proto); ok && major >= 2 {
+		return fmt.Sprint("HTTP/", major)
+	}
+	return text(proto)
+}
+
 func headers(h match.Header) map[string]string {
 	if h == nil {
-		return nil
+		return map[string]string{}
 	}
 	lines := make(map[string][]string)
 	for name, value := range h.All() {
 		name = strings.ToLower(name)
 		lines[name] = append(lines[name], value)
 	}
+	delete(lines, "x-envoy-auth-partial-body") // servers trust it to come from the gateway
 	joined := make(map[string]string, len(lines))
 	for name, values := range lines {
 		separator := ","
@@ -71,23 +84,6 @@ func headers(h match.Header) map[string]string {
 		joined[name] = text(strings.Join(values, separator))
 	}
 	return joined
-}
-
-// peer describes an IP address with or without a port. It returns nil for anything else.
-func peer(remote string) *authv3.AttributeContext_Peer {
-	from, err := netip.ParseAddrPort(remote)
-	if err != nil {
-		ip, err := netip.ParseAddr(remote)
-		if err != nil {
-			return nil
-		}
-		from = netip.AddrPortFrom(ip, 0)
-	}
-	socket := &corev3.SocketAddress{
-		Address:       from.Addr().Unmap().WithZone("").String(),
-		PortSpecifier: &corev3.SocketAddress_PortValue{PortValue: uint32(from.Port())},
-	}
-	return &authv3.AttributeContext_Peer{Address: &corev3.Address{Address: &corev3.Address_SocketAddress{SocketAddress: socket}}}
 }
 
 // verdict reads the reply about a request with the given query.

@@ -8,11 +8,19 @@
 //
 // # What the server gets
 //
-// The CheckRequest holds the client's address, the SNI, and the request's
-// scheme, method, host, path with query, headers and body. Header names are in
-// lower case and repeated lines are joined. Bytes that are not UTF-8 become
-// "!", since protocol buffers cannot carry them in a string. The body is always
-// in raw_body, and in body too if it is UTF-8.
+// The CheckRequest holds both ends of the client's connection, the SNI, and the
+// request's protocol, scheme, method, host, path with query, headers and body.
+// Header names are in lower case and repeated lines are joined. The headers
+// always include :scheme, :method, :authority and :path. Bytes that are not UTF-8
+// become "!", since protocol buffers cannot carry them in a string. The body is
+// always in raw_body, and in body too if it is UTF-8.
+//
+// A verified client certificate is in source.certificate, as percent-encoded
+// PEM. Then source.principal is its first URI, else its first DNS name, else its
+// subject. The destination has an address but no principal.
+//
+// The proxy in route/proxy supplies the protocol, the destination and the
+// certificate. Another proxy sets them in the [filter.AuthRequest].
 //
 // # What its reply does
 //

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"context"
 	"errors"
 	"io"
 	"log"
@@ -160,24 +159,4 @@ func (x *exchange) finish() {
 		x.leaveLogin()
 	}
 	x.proxy.report(&x.Event, x.start)
-}
-
-// An authorizer is an exchange as the [filter.Authorizer] of its filters.
-type authorizer exchange
-
-// Authorize carries a question to the auth server that Decide has located.
-func (x *authorizer) Authorize(ctx context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
-	p := x.proxy
-	if req.Address == "" {
-		return filter.Verdict{}, errNoEndpoint
-	}
-	if req.Protocol == filter.AuthGRPC {
-		if p.config.GRPCAuthorizer == nil {
-			return filter.Verdict{}, errors.New("the proxy has no GRPCAuthorizer")
-		}
-		return p.config.GRPCAuthorizer.Authorize(ctx, req)
-	}
-	pool := (*exchange)(x).poolsFor(&req.Request).acquire(poolKey{gateway: x.Gateway, backend: req.Backend}, req.TLS)
-	defer pool.release()
-	return filter.HTTPAuthorizer{Transport: pool}.Authorize(ctx, req)
 }
