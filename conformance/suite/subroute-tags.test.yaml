@@ -56,6 +56,9 @@ tests:
 - name: a tag host takes one revision
   request: {url: "http://beta-shop.default.example.com/", gateway: infra/outer}
   expect: {backend: "default/shop-2:80"}
+- name: without tag-header routing a revision is not told its tag
+  request: {url: "http://beta-shop.default.example.com/", gateway: infra/outer}
+  expect: {forwarded: {headers: {knative-serving-tag: null}}}
 - name: status gives each URL
   object: Route/default/shop
   expect:
