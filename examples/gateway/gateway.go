@@ -45,8 +45,11 @@ func serve(ctx context.Context, c config, log *slog.Logger, started func()) erro
 		return err
 	}
 	defer w.close()
-	objects, err := route.Load(c.paths...)
-	if err != nil {
+	manifests := &folder{watcher: w}
+	objects, err := manifests.loadFirst(ctx)
+	if errors.Is(err, context.Canceled) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	// A port that another Gateway has is a fault of one object, and stops no other.
@@ -60,7 +63,7 @@ func serve(ctx context.Context, c config, log *slog.Logger, started func()) erro
 	for tick := time.Tick(c.poll); ctx.Err() == nil; {
 		w.wait(ctx, tick)
 		if w.changed(ctx) {
-			g.reload(w)
+			g.reload(manifests)
 		} else if g.portsShut && g.proxy.Update(g.table) == nil {
 			g.portsShut = false
 			log.Info("all ports are open")
@@ -112,13 +115,12 @@ func (g *gateway) readSessionKeys() error {
 	return nil
 }
 
-func (g *gateway) reload(w *watcher) {
-	objects, err := route.Load(g.paths...)
-	if w.moved() {
+func (g *gateway) reload(manifests *folder) {
+	objects, err := manifests.load()
+	if errors.Is(err, errMoved) {
 		return
 	}
 	if err != nil {
-		// Not even the valid objects are served: a dropped one could open a route.
 		logError(g.log, "keeping the old table", err)
 		return
 	}

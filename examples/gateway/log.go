@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/proxy"
@@ -54,6 +55,8 @@ func logEvent(log *slog.Logger, e proxy.Event) {
 	if r := e.Request; r != nil {
 		message = "request"
 		attrs = append(attrs, slog.String("client", r.RemoteAddr), slog.String("method", r.Method), slog.String("url", r.Host+r.URL.EscapedPath()))
+		peer := match.Request{RemoteAddr: r.RemoteAddr}
+		add("for", e.Source, e.Source != peer.Source()) // a trusted proxy's client
 	} else {
 		attrs = append(attrs, slog.Any("client", e.Conn.Source), slog.String("protocol", e.Conn.Protocol), slog.Int("port", e.Port))
 	}

@@ -2,26 +2,29 @@ package main
 
 import (
 	"context"
-	"io/fs"
 	"log/slog"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
 )
 
-// settleTime is how long files must rest before they are read. A file that is
-// written in place is empty for a moment, and an empty file is a valid one.
-const settleTime = 100 * time.Millisecond
+const (
+	// settleTime is how long files must rest before they are read. A file that is
+	// written in place is empty for a moment, and an empty file is a valid one.
+	settleTime = 100 * time.Millisecond
 
-// churnTime is how long files that keep being replaced can put off a reload.
-const churnTime = time.Second
+	// restlessScans is how many scans in a row must find a file changed before the
+	// other files stop waiting for it.
+	restlessScans = 3
 
-// A watcher tells when manifests have changed.
+	// churnTime is how long a restless or emptied file must rest, and the longest
+	// that any file can put off a reload.
+	churnTime = time.Second
+)
+
+// A watcher tells when manifests have changed, and which of them may not be whole.
 //
 // Events only wake it. What counts is a comparison of the files themselves, so
 // a write, a rename and a swapped symbolic link all look the same, and other
@@ -30,17 +33,31 @@ type watcher struct {
 	paths  []string
 	events *fsnotify.Watcher
 	log    *slog.Logger
-	seen   listing
-	torn   bool // seen changed while it was being read
+
+	latest   listing              // of the last scan
+	busy     map[string]*busyFile // the files that have not come to rest
+	reported listing              // when changed last said so
+	reportAt time.Time
+	again    bool // what was read after that is of no use
 }
+
+type busyFile struct {
+	changes   int
+	changedAt time.Time
+	whole     bool // its last change was a rename
+	logged    bool
+}
+
+func (f *busyFile) restless() bool { return f.changes >= restlessScans }
 
 func newWatcher(paths []string, log *slog.Logger) (*watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
-	w := &watcher{paths: paths, events: events, log: log}
-	w.seen = w.scan()
+	w := &watcher{paths: paths, events: events, log: log, busy: map[string]*busyFile{}}
+	w.latest = w.scan()
+	w.reported = maps.Clone(w.latest)
 	return w, nil
 }
 
@@ -49,6 +66,9 @@ func (w *watcher) close() { w.events.Close() }
 // wait blocks until something may have happened: an event, a tick, or the end
 // of ctx. Ticks cover file systems that send no events.
 func (w *watcher) wait(ctx context.Context, tick <-chan time.Time) {
+	if len(w.busy) > 0 || w.again { // no event says that a file has come to rest
+		return
+	}
 	select {
 	case <-w.events.Events:
 	case err := <-w.events.Errors:
@@ -58,21 +78,57 @@ func (w *watcher) wait(ctx context.Context, tick <-chan time.Time) {
 	}
 }
 
-// changed waits for the files to rest, and reports whether they differ from
-// those at the last call.
+// changed waits for the files to rest, but not for restless ones. It reports
+// whether there is something to load that there was not at the last call.
 func (w *watcher) changed(ctx context.Context) bool {
-	now, start := w.scan(), time.Now()
-	for resting := false; !resting; {
+	w.observe()
+	for start, waiting := time.Now(), true; waiting; {
 		if !w.sleep(ctx) {
 			return false
 		}
-		before := now
-		now = w.scan()
-		resting = now.equal(before) || time.Since(start) > churnTime && !now.beingWritten(before)
+		w.observe()
+		settling := slices.ContainsFunc(slices.Collect(maps.Values(w.busy)), func(f *busyFile) bool { return !f.restless() })
+		waiting = settling && time.Since(start) < churnTime
 	}
-	changed := w.torn || !now.equal(w.seen)
-	w.seen, w.torn = now, false
+	changed := w.again || slices.ContainsFunc(w.latest.changedSince(w.reported), func(path string) bool {
+		f := w.busy[path]
+		return f == nil || f.whole && time.Since(w.reportAt) > churnTime
+	})
+	if changed {
+		w.reported, w.reportAt, w.again = maps.Clone(w.latest), time.Now(), false
+	}
+	for path, f := range w.busy {
+		if f.whole {
+			continue
+		}
+		w.reported[path] = nil // so that it counts as changed once it rests
+		if f.restless() && !f.logged {
+			f.logged = true
+			w.log.Warn("a file is being rewritten without pause, so it is not read until it rests", "file", path)
+		}
+	}
 	return changed
+}
+
+// observe scans the files, and notes which are busy.
+func (w *watcher) observe() {
+	before, now := w.latest, time.Now()
+	w.latest = w.scan()
+	for _, path := range w.latest.changedSince(before) {
+		f := w.busy[path]
+		if f == nil {
+			f = new(busyFile)
+			w.busy[path] = f
+		}
+		f.changes++
+		f.changedAt, f.whole = now, replaced(before[path], w.latest[path])
+	}
+	maps.DeleteFunc(w.busy, func(path string, f *busyFile) bool {
+		if info := w.latest[path]; f.restless() || info != nil && info.Size() == 0 {
+			return now.Sub(f.changedAt) > churnTime
+		}
+		return now.After(f.changedAt)
+	})
 }
 
 // sleep discards events for settleTime. It reports false if ctx ends first.
@@ -88,100 +144,20 @@ func (w *watcher) sleep(ctx context.Context) bool {
 	}
 }
 
-// moved reports whether the files have changed again since [watcher.changed].
-// What was read in between may then mix two versions.
+// unfinished returns the files that were being written in place at the last call
+// of [watcher.changed]. What is read from them may be any part of a version.
+func (w *watcher) unfinished() (paths []string) {
+	for path, f := range w.busy {
+		if !f.whole {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// moved reports whether a file that was at rest has changed since
+// [watcher.changed]. What was read in between may then mix two versions.
 func (w *watcher) moved() bool {
-	w.torn = !w.scan().equal(w.seen)
-	return w.torn
-}
-
-// A listing holds the manifests by path. A nil value is one that cannot be read.
-type listing map[string]fs.FileInfo
-
-func (l listing) equal(other listing) bool { return maps.EqualFunc(l, other, unchanged) }
-
-// beingWritten reports whether a file is new or was changed in place, so that it
-// may not be whole. One that a rename has replaced is.
-func (l listing) beingWritten(before listing) bool {
-	for path, info := range l {
-		old := before[path]
-		if !unchanged(old, info) && (old == nil || info == nil || info.Size() == 0 || os.SameFile(old, info)) {
-			return true
-		}
-	}
-	return false
-}
-
-func unchanged(a, b fs.FileInfo) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size() && a.Mode() == b.Mode()
-}
-
-// scan lists the files that route.Load reads, and watches the folders in which
-// they could be changed or replaced.
-func (w *watcher) scan() listing {
-	s := scanner{watcher: w, files: listing{}, watched: map[string]bool{}, entered: map[string]bool{}}
-	for _, path := range w.paths {
-		s.watch(filepath.Dir(filepath.Clean(path)))
-		s.visit(path, true)
-	}
-	for _, dir := range w.events.WatchList() {
-		if !s.watched[dir] {
-			_ = w.events.Remove(dir) // fails if the folder is gone, and then so is the watch
-		}
-	}
-	return s.files
-}
-
-type scanner struct {
-	*watcher
-	files            listing
-	watched, entered map[string]bool // by real path
-}
-
-// visit adds a file or folder. A file that the user named may have any name.
-func (s *scanner) visit(path string, named bool) {
-	info, err := os.Stat(path)
-	switch {
-	case err == nil && info.IsDir():
-		s.enter(path)
-	case named || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
-		s.files[path] = info
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			s.watch(filepath.Dir(resolved))
-		}
-	}
-}
-
-func (s *scanner) enter(dir string) {
-	resolved := s.watch(dir)
-	if s.entered[resolved] {
-		return // links can form a cycle
-	}
-	s.entered[resolved] = true
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		s.files[dir] = nil
-	}
-	for _, e := range entries {
-		if !strings.HasPrefix(e.Name(), ".") {
-			s.visit(filepath.Join(dir, e.Name()), false)
-		}
-	}
-}
-
-// watch watches a folder and returns its real path.
-func (s *scanner) watch(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	if !s.watched[dir] {
-		s.watched[dir] = true
-		if err := s.events.Add(dir); err != nil {
-			s.log.Debug("cannot watch a folder, so it is only polled", "folder", dir, "error", err)
-		}
-	}
-	return dir
+	w.again = slices.ContainsFunc(w.scan().changedSince(w.latest), func(path string) bool { return w.busy[path] == nil })
+	return w.again
 }
