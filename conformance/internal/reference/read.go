@@ -8,6 +8,9 @@ import (
 )
 
 var (
+	// The headers that only a gateway may write.
+	forwarding = regexp.MustCompile(`^(forwarded|x[-_]real[-_]ip|x[-_]forwarded[-_].*)$`)
+
 	portSuffix = regexp.MustCompile(`:[0-9]*$`)
 	escape     = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
 	unreserved = regexp.MustCompile(`^[A-Za-z0-9._~-]$`)
@@ -51,8 +54,15 @@ func normalPath(path string) (string, bool) {
 }
 
 func (t Traffic) lines(name string) (lines []string) {
-	if strings.EqualFold(name, "Host") {
+	switch lower := strings.ToLower(name); {
+	case lower == "host", lower == "x-forwarded-host":
 		return []string{t.Host}
+	case lower == "x-forwarded-proto":
+		return []string{strings.ToLower(t.Protocol)}
+	case lower == "x-forwarded-for" && t.Source != "":
+		return []string{t.Source}
+	case forwarding.MatchString(lower):
+		return nil
 	}
 	for _, h := range t.Headers {
 		if strings.EqualFold(h.Name, name) {

@@ -20,7 +20,7 @@ var files = []string{
 	"path-matching", "header-matching", "query-matching", "method-matching", "hostname-matching",
 	"regex-matching", "request-paths", "request-fields", "precedence-paths", "precedence-ties",
 	"listener-isolation", "listener-misdirected", "grpc-matching", "http-precedence", "http-request-forms",
-	"proposal-cookies", "proposal-lists", "proposal-schemes",
+	"proposal-cookies", "proposal-lists", "proposal-schemes", "forwarding-matches",
 }
 
 func TestAgainstTheSuite(t *testing.T) {
@@ -58,7 +58,7 @@ func (d *driver) Ask(_ context.Context, q conformance.Query) conformance.Reply {
 	r, port, _ := q.Request.Parse()
 	t := reference.Traffic{
 		Protocol: strings.ToUpper(r.Scheme), Port: port, SNI: r.SNI,
-		Method: r.Method, Host: r.Host, Path: r.Path, Query: r.Query, GRPC: r.IsGRPC(),
+		Method: r.Method, Host: r.Host, Path: r.Path, Query: r.Query, GRPC: r.IsGRPC(), Source: r.RemoteAddr,
 	}
 	forwarded := &route.Forwarded{Host: r.Host, Headers: map[string][]string{}}
 	for name, line := range r.Header.All() {
