@@ -4,6 +4,7 @@ feature: forwarding
 strict: true
 manifests: [cluster.yaml]
 objects:
+- {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
 - apiVersion: gateway.networking.k8s.io/v1
   kind: Gateway
   metadata: {name: edge}

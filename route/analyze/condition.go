@@ -36,6 +36,7 @@ var (
 	source      = attribute{part: inSource}
 	destination = attribute{part: inDestination}
 	hostHeader  = header("Host")
+	protoHeader = header("X-Forwarded-Proto")
 )
 
 func header(canonicalName string) attribute { return attribute{inHeader, canonicalName} }

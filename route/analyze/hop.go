@@ -67,11 +67,13 @@ func (c *checker) follow(h hop, followed map[hopKey]bool) (loop []hop, grows boo
 
 // next sets h's rule, and returns what a client asks for after h's answer.
 func (c *checker) next(h *hop) (hop, bool) {
-	o, err := h.site.Outcome(h.port, &h.req, "")
+	received := h.req
+	route.SetForwarding(&received, nil) // anew for each hop, since the scheme and the host change
+	o, err := h.site.Outcome(h.port, &received, "")
 	if err != nil || o.Status/100 != 3 || o.Response == nil || len(o.Response.Headers["location"]) != 1 {
 		return hop{}, false
 	}
-	h.rule = h.site.Match(h.port, &h.req)
+	h.rule = h.site.Match(h.port, &received)
 	u, err := url.Parse(requestURL(&h.req))
 	if err == nil {
 		u, err = u.Parse(o.Response.Headers["location"][0])
@@ -91,6 +93,7 @@ func (c *checker) next(h *hop) (hop, bool) {
 	if o.Status == http.StatusSeeOther && h.req.Method != http.MethodHead || o.Status <= http.StatusFound && h.req.Method == http.MethodPost {
 		next.req.Method = http.MethodGet
 	}
+	setHeader(&next.req, protoHeader.name, u.Scheme)
 	keepCookies(&next.req, o.Response.Headers["set-cookie"])
 	next.site = c.destination(h, strings.ToUpper(u.Scheme), next.port, host)
 	return next, next.site != nil

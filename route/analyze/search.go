@@ -23,10 +23,15 @@ type solver struct {
 }
 
 func newSolver() *solver {
-	given := func(s string) []demand {
-		return []demand{{condition{scheme, value.OneOf(s)}, true}, {condition{path, value.PathPrefix("/")}, true}}
+	given := func(s, other string) []demand {
+		return []demand{
+			{condition{scheme, value.OneOf(s)}, true},
+			{condition{path, value.PathPrefix("/")}, true},
+			// The gateway sets it to the scheme, unless a trusted proxy reports the other.
+			{condition{protoHeader, value.OneOf(s, other)}, true},
+		}
 	}
-	return &solver{domains: newDomains(), givens: map[string][]demand{"HTTP": given("http"), "HTTPS": given("https")}}
+	return &solver{domains: newDomains(), givens: map[string][]demand{"HTTP": given("http", "https"), "HTTPS": given("https", "http")}}
 }
 
 // A search looks for a point that reaches all its goals.

@@ -89,10 +89,14 @@ func requestURL(req *match.Request) string {
 // headerMap and setHeader are for the requests of points, which have one line a name.
 
 func headerMap(req *match.Request) map[string]string {
-	if len(req.Header.(match.HTTPHeader)) == 0 {
+	headers := maps.Collect(req.Header.All())
+	if headers[protoHeader.name] == req.Scheme { // the gateway sets that
+		delete(headers, protoHeader.name)
+	}
+	if len(headers) == 0 {
 		return nil
 	}
-	return maps.Collect(req.Header.All())
+	return headers
 }
 
 func setHeader(req *match.Request, name, value string) {
