@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -146,6 +147,7 @@ func Example_ownProxy() {
 	r := httptest.NewRequest(http.MethodGet, "http://shop.example.com/cart/items", nil)
 
 	req := match.FromHTTP(r)
+	forwarding := route.SetForwarding(&req, nil) // or a list of trusted proxies
 	d := gateway.Decide(r.Context(), 80, &req, route.Env{State: state})
 	if d.Answer != nil {
 		fmt.Println("answer", d.Answer.Status)
@@ -160,6 +162,10 @@ func Example_ownProxy() {
 	out := r.Clone(r.Context())
 	out.Host = d.Request.Host
 	out.URL = &url.URL{Scheme: "http", Host: endpoint, Opaque: d.Request.Path, RawQuery: d.Request.Query}
+	maps.DeleteFunc(out.Header, func(name string, _ []string) bool { return route.IsForwardingHeader(name) })
+	for name, value := range forwarding.All() {
+		out.Header.Set(name, value)
+	}
 	d.RequestEdits.Apply(out.Header)
 	transport := &retry.Transport{
 		Policy:    d.Retry,

@@ -31,6 +31,8 @@ func (f *Flags) Register(set *flag.FlagSet) {
 	set.Func("trusted-proxy", "believe X-Forwarded-* from peers in this `CIDR`; repeats", f.addTrustedProxies)
 	f.toggle(set, "keep-slashes", "do not merge repeated slashes in paths", route.KeepSlashes())
 	f.toggle(set, "allow-external-names", "let ExternalName Services be backends", route.AllowExternalNames())
+	f.toggle(set, "allow-ambiguous-paths", "forward a path that a backend could read as a guarded one", route.AllowAmbiguousPaths())
+	set.Func("match-budget", "multiply the limits on what a route's matches may cost by `N`", f.option(parseMatchBudget))
 }
 
 // Options returns the compile options that the flags ask for.
@@ -72,6 +74,14 @@ func (f *Flags) toggle(set *flag.FlagSet, name, usage string, option route.Optio
 		}
 		return nil, nil
 	}))
+}
+
+func parseMatchBudget(text string) (route.Option, error) {
+	times, err := strconv.Atoi(text)
+	if err != nil || times < 1 {
+		return nil, errors.New("want a whole number from 1 up")
+	}
+	return route.WithMatchBudget(times), nil
 }
 
 func (f *Flags) addAddress(text string) error {

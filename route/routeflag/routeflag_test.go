@@ -38,6 +38,8 @@ func TestFlags(t *testing.T) {
 		"--trusted-proxy 10.0.0.0/33":                                                 "the length must be from 0 to 32",
 		"--trusted-proxy lb.example":                                                  "is not an IP address or a CIDR",
 		"--address 192.0.2.1":                                                         "want NAME=CIDR",
+		"--match-budget 2 --allow-ambiguous-paths":                                    "2 options, []",
+		"--match-budget 0":                                                            "want a whole number from 1 up",
 		"--keep-slashes=perhaps":                                                      "want true or false",
 	} {
 		var f routeflag.Flags
