@@ -46,7 +46,8 @@ type HTTPAuth struct {
 	AllowedHeaders []string `json:"allowedHeaders,omitempty"`
 	// AllowedResponseHeaders go from the server's consent to the backend. The
 	// client's own copies never do, even if the server sets none. Empty means
-	// all headers but those that describe the consent's own body.
+	// none. A header that controls the connection, such as Host, Content-Length
+	// or Proxy-Authorization, may not be listed.
 	AllowedResponseHeaders []string `json:"allowedResponseHeaders,omitempty"`
 }
 
@@ -74,10 +75,22 @@ func (a *ExternalAuth) Validate() error {
 		}
 		return cmp.Or(
 			checkNames("http.allowedHeaders", settings.AllowedHeaders),
+			checkNoControlHeader(settings.AllowedResponseHeaders),
 			checkNames("http.allowedResponseHeaders", settings.AllowedResponseHeaders),
 		)
 	}
 	return fmt.Errorf("protocol: %q is neither %s nor %s", a.Protocol, AuthHTTP, AuthGRPC)
+}
+
+// checkNoControlHeader refuses the headers with which an auth server's reply could
+// smuggle a request to the backend. The list is the Gateway API's.
+func checkNoControlHeader(names []string) error {
+	for _, name := range names {
+		if isTransportHeader(name) || containsFold([]string{"HTTP2-Settings", "Proxy-Authenticate", "Proxy-Authorization"}, name) {
+			return fmt.Errorf("http.allowedResponseHeaders: %q controls the connection, and may not be copied to the backend", name)
+		}
+	}
+	return nil
 }
 
 func (a *ExternalAuth) grpc() GRPCAuth { return valueOf(a.GRPC) }
@@ -177,13 +190,26 @@ func (a *ExternalAuth) obey(x *Exchange, v Verdict) (err error) {
 		x.Request.Query = escapeBreaks(*v.Query, "#")
 	}
 	edits := a.removeForgeries(x.Request.Header)
+	hopByHop := namedByConnection(v.RequestEdits)
 	for _, e := range v.RequestEdits {
-		if a.passes(e.Name) {
+		if a.passes(e.Name) && !containsFold(hopByHop, e.Name) {
 			edits = append(edits, e)
 		}
 	}
 	response := slices.DeleteFunc(slices.Clone(v.ResponseEdits), func(e Edit) bool { return isTransportHeader(e.Name) })
 	return cmp.Or(x.EditRequest(edits...), x.EditResponse(response...))
+}
+
+// namedByConnection returns the headers that the auth server meant for the gateway alone.
+func namedByConnection(edits Edits) (names []string) {
+	for _, e := range edits {
+		if strings.EqualFold(e.Name, "Connection") {
+			for name := range strings.SplitSeq(e.Value, ",") {
+				names = append(names, strings.TrimSpace(name))
+			}
+		}
+	}
+	return names
 }
 
 // removeForgeries drops the client's copies of headers that the backend trusts
@@ -196,10 +222,8 @@ func (a *ExternalAuth) removeForgeries(h match.Header) Edits {
 	var edits Edits
 	var trusted []string
 	for _, name := range a.http().AllowedResponseHeaders {
-		if a.passes(name) {
-			edits = append(edits, Edit{Op: Remove, Name: name})
-			trusted = append(trusted, strings.ReplaceAll(name, "_", "-"))
-		}
+		edits = append(edits, Edit{Op: Remove, Name: name})
+		trusted = append(trusted, strings.ReplaceAll(name, "_", "-"))
 	}
 	for name := range allLines(h) {
 		if containsFold(trusted, strings.ReplaceAll(name, "_", "-")) && edits.lastClear(name) < 0 {
@@ -211,17 +235,10 @@ func (a *ExternalAuth) removeForgeries(h match.Header) Edits {
 
 // passes reports whether the auth server may edit a header of the request.
 func (a *ExternalAuth) passes(name string) bool {
-	if isTransportHeader(name) {
-		return false
+	if a.Protocol == AuthHTTP {
+		return containsFold(a.http().AllowedResponseHeaders, name)
 	}
-	if a.Protocol != AuthHTTP {
-		return true
-	}
-	if allowed := a.http().AllowedResponseHeaders; len(allowed) > 0 {
-		return containsFold(allowed, name)
-	}
-	// These would mislabel the client's body, and break every gRPC call.
-	return !containsFold([]string{"Content-Type", "Content-Encoding"}, name)
+	return !isTransportHeader(name)
 }
 
 // relay returns a denial as it may go to the client.

@@ -89,13 +89,13 @@ func TestAuthConsentEditsTheRequest(t *testing.T) {
 	}{
 		{
 			"named headers replace the client's, even if the server sets none",
-			[]string{"x-user", "x-group", "x-role", "host"},
+			[]string{"x-user", "x-group", "x-role"},
 			http.Header{"X-User": {"ada"}, "X-Group": {"a", "b"}, "Content-Type": {"application/json"}},
 		},
 		{
-			"no names mean all but those of the consent's own body",
+			"no names mean that nothing is copied",
 			nil,
-			http.Header{"X-User": {"ada"}, "X-Group": {"a", "b"}, "X-Extra": {"1"}, "X-Role": {"admin"}, "X_role": {"admin"}, "Content-Type": {"application/json"}},
+			http.Header{"X-User": {"root"}, "X-Role": {"admin"}, "X_role": {"admin"}, "Content-Type": {"application/json"}},
 		},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -107,6 +107,44 @@ func TestAuthConsentEditsTheRequest(t *testing.T) {
 				t.Errorf("host %s, headers:\n%s", x.Request.Host, diff)
 			}
 		})
+	}
+}
+
+func TestAuthMayNotCopyControlHeaders(t *testing.T) {
+	for name := range strings.FieldsSeq(`Content-Length Transfer-Encoding TE Connection Keep-Alive Upgrade Proxy-Connection
+		Trailer HTTP2-Settings Expect Host Authority :authority Proxy-Authenticate Proxy-Authorization`) {
+		for _, spelling := range []string{name, strings.ToLower(name), strings.ToUpper(name)} {
+			a := filter.ExternalAuth{Protocol: filter.AuthHTTP, HTTP: &filter.HTTPAuth{AllowedResponseHeaders: []string{"X-User", spelling}}}
+			if err := a.Validate(); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("%q controls the connection", spelling)) {
+				t.Errorf("%s: %v, want it refused by name", spelling, err)
+			}
+		}
+	}
+}
+
+func TestAuthDoesNotCopyWhatConnectionNames(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		h := w.Header()
+		h["Connection"], h["X-User"], h["X-Group"] = []string{"keep-alive, x-user"}, []string{"ada"}, []string{"a"}
+	}))
+	defer server.Close()
+	for name, a := range map[string]filter.Authorizer{
+		"over HTTP": authorizerFunc(func(ctx context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
+			req.Address = server.Listener.Addr().String()
+			return filter.HTTPAuthorizer{Transport: server.Client().Transport}.Authorize(ctx, req)
+		}),
+		"from the caller's Authorizer": authorizerFunc(func(context.Context, *filter.AuthRequest) (filter.Verdict, error) {
+			set := func(name, value string) filter.Edit { return filter.Edit{Op: filter.Set, Name: name, Value: value} }
+			return filter.Verdict{Allow: true, RequestEdits: filter.Edits{set("X-User", "ada"), set("X-Group", "a"), set("connection", "close, x-user")}}, nil
+		}),
+	} {
+		r := httptest.NewRequest(http.MethodGet, "/", nil)
+		r.Header.Set("X-User", "root")
+		x := ask(t, a, filter.ExternalAuth{HTTP: &filter.HTTPAuth{AllowedResponseHeaders: []string{"X-User", "X-Group"}}}, r)
+		wantStatus(t, x, 0)
+		if diff := cmp.Diff(http.Header{"X-Group": {"a"}}, edited(r.Header, x.RequestEdits())); diff != "" {
+			t.Errorf("%s:\n%s", name, diff)
+		}
 	}
 }
 
@@ -145,7 +183,8 @@ func TestAuthOutageFailsClosed(t *testing.T) {
 		"denial with status 100":  verdict(filter.Verdict{Denial: filter.Answer{Status: 100}}),
 	} {
 		t.Run(name, func(t *testing.T) {
-			x := ask(t, a, filter.ExternalAuth{}, httptest.NewRequest(http.MethodGet, "/", nil))
+			auth := filter.ExternalAuth{HTTP: &filter.HTTPAuth{AllowedResponseHeaders: []string{"A"}}}
+			x := ask(t, a, auth, httptest.NewRequest(http.MethodGet, "/", nil))
 			wantStatus(t, x, 503)
 			if x.Answer.Err == nil || x.Answer.Body != "" {
 				t.Errorf("answer is %+v, want a cause and no body", x.Answer)
@@ -177,7 +216,8 @@ func TestAuthBody(t *testing.T) {
 		seen            string
 	}{{0, 0, "0:"}, {4, 413, ""}, {5, 0, "5:hello"}, {6, 0, "5:hello"}} {
 		r := httptest.NewRequest(http.MethodPost, "/", iotest.OneByteReader(strings.NewReader("hello")))
-		x := ask(t, echo, filter.ExternalAuth{ForwardBody: &filter.ForwardBody{MaxSize: tt.maxSize}}, r)
+		settings := &filter.HTTPAuth{AllowedResponseHeaders: []string{"X-Seen"}}
+		x := ask(t, echo, filter.ExternalAuth{HTTP: settings, ForwardBody: &filter.ForwardBody{MaxSize: tt.maxSize}}, r)
 		wantStatus(t, x, tt.status)
 		if seen := edited(nil, x.RequestEdits()).Get("X-Seen"); seen != tt.seen {
 			t.Errorf("maxSize %d: the auth server saw %q, want %q", tt.maxSize, seen, tt.seen)
