@@ -3,6 +3,8 @@ package match
 import (
 	"fmt"
 	"net/netip"
+
+	"github.com/routekit/routekit/match/internal/cost"
 )
 
 // A Mismatch says why an entry does not match.
@@ -37,25 +39,39 @@ func (p Pattern) check(r *Request, s *search) *Mismatch {
 		return mismatch(ByPath, "path %s is not under %q", quote(s.path), p.Prefix())
 	}
 	onPath := c.count[inPath] + c.count[inService] + c.count[inMethod]
-	if m := checkTests(c.tests[:onPath], r, s); m != nil {
+	if m := c.checkTests(c.tests[:onPath], r, s); m != nil {
 		return m
 	}
 	if c.method != "" && c.method != r.Method {
 		return mismatch(ByMethod, "method is %s, not %q", quote(r.Method), c.method)
 	}
-	if m := checkTests(c.tests[onPath:], r, s); m != nil {
+	if m := c.checkTests(c.tests[onPath:], r, s); m != nil {
 		return m
 	}
-	switch {
-	case c.scheme != "" && c.scheme != r.Scheme:
+	if c.scheme != "" && c.scheme != r.Scheme {
 		return mismatch(ByScheme, "scheme is %s, not %q", quote(r.Scheme), c.scheme)
-	case c.extension != nil && !s.run(r, c.extension):
-		return mismatch(ByExtension, "%s condition %q does not hold", c.extension.Type, c.extension.Value)
 	}
-	return nil
+	if c.extension == nil {
+		return nil
+	}
+	switch e := c.extension; s.run(r, e) {
+	case cost.Fails:
+		return mismatch(ByExtension, "%s condition %q does not hold", e.Type, e.Value)
+	case cost.RanOut:
+		return mismatch(ByExtension, "%s condition %q %s", e.Type, e.Value, c.ranOut())
+	default:
+		return nil
+	}
 }
 
-func checkTests(tests []test, r *Request, s *search) *Mismatch {
+func (c *conditions) ranOut() string {
+	if c.guards {
+		return "ran out of its match budget, and its rule is a guard, so no later rule may take the request"
+	}
+	return "ran out of its match budget"
+}
+
+func (c *conditions) checkTests(tests []test, r *Request, s *search) *Mismatch {
 	for i := range tests {
 		t := &tests[i]
 		by := [parts]Criterion{ByPath, ByService, ByMethod, ByHeaders, ByQueryParams, ByCookies}[t.part]
@@ -64,6 +80,8 @@ func checkTests(tests []test, r *Request, s *search) *Mismatch {
 			return mismatch(by, "path %s is not of the form /service/method", quote(s.path))
 		case !ok:
 			return mismatch(by, "%s is absent", t.subject())
+		case len(value) > cost.MaxSize && c.tooLong(t, value):
+			return mismatch(by, "%s has %d bytes, on which %q %s", t.subject(), len(value), t.Value, c.ranOut())
 		case t.accepts(value):
 		case t.Type == RegularExpression:
 			return mismatch(by, "%s is %s, which %q does not match as a whole", t.subject(), quote(value), t.Value)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/routekit/routekit/match/internal/cost"
 )
 
 // Options say how matches are compiled and how requests are read. A [Builder]
@@ -33,9 +35,10 @@ type Func func(Request) bool
 // field at fault, as in "headers[1].value: ".
 func (o Options) CompileHTTP(m *HTTP) (Pattern, error) {
 	var c conditions
+	o.Budget = o.startMatch()
 	path, err := c.setPath(m.Path, o)
 	if err != nil {
-		return Pattern{}, err
+		return o.Budget.refuse(err)
 	}
 	if c.kind != regexpPath && m.Method == "" && m.Scheme == "" && m.Extension == nil &&
 		len(m.Headers)+len(m.QueryParams)+len(m.Cookies) == 0 {
@@ -46,15 +49,15 @@ func (o Options) CompileHTTP(m *HTTP) (Pattern, error) {
 	}
 	if err := cmp.Or(
 		c.setMethod(m.Method),
-		c.addFields(inHeader, "headers", m.Headers),
-		c.addFields(inQuery, "queryParams", m.QueryParams),
-		c.addFields(inCookie, "cookies", m.Cookies),
+		c.addFields(inHeader, "headers", m.Headers, o),
+		c.addFields(inQuery, "queryParams", m.QueryParams, o),
+		c.addFields(inCookie, "cookies", m.Cookies, o),
 		c.setScheme(m.Scheme),
 		c.setExtension(m.Extension, o),
 	); err != nil {
-		return Pattern{}, err
+		return o.Budget.refuse(err)
 	}
-	c.arrangeKeys()
+	c.finish(o.Budget)
 	return Pattern{path, new(c)}, nil
 }
 
@@ -63,11 +66,21 @@ func (o Options) CompileHTTP(m *HTTP) (Pattern, error) {
 // content type; see [Request.IsGRPC].
 func (o Options) CompileGRPC(m *GRPC) (Pattern, error) {
 	c := &conditions{kind: grpcCall}
-	if err := cmp.Or(c.setGRPCMethod(m.Method), c.addFields(inHeader, "headers", m.Headers)); err != nil {
-		return Pattern{}, err
+	o.Budget = o.startMatch()
+	if err := cmp.Or(c.setGRPCMethod(m.Method, o), c.addFields(inHeader, "headers", m.Headers, o)); err != nil {
+		return o.Budget.refuse(err)
 	}
-	c.arrangeKeys()
+	c.finish(o.Budget)
 	return Pattern{rest: c}, nil
+}
+
+// finish completes a match whose conditions have all been added.
+func (c *conditions) finish(b *Budget) {
+	const costly = 50_000
+	c.arrangeKeys(b)
+	c.guards = b.guards
+	c.recurs = b.hostsPerRequest() > 1 || slices.ContainsFunc(c.keys, func(k key) bool { return k.contains && len(k.anyOf) > 1 })
+	c.costly = c.extension != nil || b.account.Promised()-b.beforeMatch > costly
 }
 
 // setPath returns the text of the path, which the Pattern itself holds.
@@ -83,7 +96,7 @@ func (c *conditions) setPath(p Path, o Options) (path string, err error) {
 		path = strings.TrimSuffix(path, "/")
 	case RegularExpression:
 		c.kind = regexpPath
-		err = c.addTest(inPath, Field{Type: RegularExpression, Value: path})
+		err = c.addTest(inPath, Field{Type: RegularExpression, Value: path}, o)
 	default:
 		return "", fmt.Errorf("path.type: %q is not Exact, PathPrefix or RegularExpression", p.Type)
 	}
@@ -117,18 +130,34 @@ func (c *conditions) setExtension(e *Extension, o Options) error {
 	if compile == nil {
 		return fmt.Errorf("extension.type: no matcher for %q is plugged in", e.Type)
 	}
-	holds, err := compile(e.Value)
-	if err == nil && holds == nil {
-		err = errors.New("the matcher compiled it to a nil function")
+	var decide func(Request) cost.Verdict
+	var err error
+	if metered := cost.Twin[Request](compile); metered != nil {
+		decide, err = metered(e.Value, &o.Budget.account)
+	} else {
+		decide, err = unmetered(compile(e.Value))
 	}
 	if err != nil {
 		return fmt.Errorf("extension.value: %w", err)
 	}
-	c.extension = &extension{*e, holds}
+	c.extension = &extension{*e, decide}
 	return nil
 }
 
-func (c *conditions) setGRPCMethod(m *GRPCMethod) error {
+// unmetered adapts the result of the caller's own matcher, which is trusted to bound itself.
+func unmetered(holds Func, err error) (func(Request) cost.Verdict, error) {
+	if err == nil && holds == nil {
+		err = errors.New("the matcher compiled it to a nil function")
+	}
+	return func(r Request) cost.Verdict {
+		if holds(r) {
+			return cost.Holds
+		}
+		return cost.Fails
+	}, err
+}
+
+func (c *conditions) setGRPCMethod(m *GRPCMethod, o Options) error {
 	if m == nil {
 		return nil
 	}
@@ -137,12 +166,12 @@ func (c *conditions) setGRPCMethod(m *GRPCMethod) error {
 		return fmt.Errorf("method.type: %q is not Exact or RegularExpression", typ)
 	}
 	if m.Service != "" {
-		if err := c.addTest(inService, Field{Type: typ, Value: m.Service}); err != nil {
+		if err := c.addTest(inService, Field{Type: typ, Value: m.Service}, o); err != nil {
 			return fmt.Errorf("method.service: %w", err)
 		}
 	}
 	if m.Method != "" {
-		if err := c.addTest(inMethod, Field{Type: typ, Value: m.Method}); err != nil {
+		if err := c.addTest(inMethod, Field{Type: typ, Value: m.Method}, o); err != nil {
 			return fmt.Errorf("method.method: %w", err)
 		}
 	}
@@ -150,7 +179,7 @@ func (c *conditions) setGRPCMethod(m *GRPCMethod) error {
 }
 
 // addFields adds a test for the first field with each name.
-func (c *conditions) addFields(in part, list string, fields []Field) error {
+func (c *conditions) addFields(in part, list string, fields []Field, o Options) error {
 	for i, f := range fields {
 		if in == inHeader {
 			f.Name = http.CanonicalHeaderKey(f.Name)
@@ -158,14 +187,14 @@ func (c *conditions) addFields(in part, list string, fields []Field) error {
 		if slices.ContainsFunc(c.tests, func(t test) bool { return t.part == in && t.Name == f.Name }) {
 			continue
 		}
-		if err := c.addField(in, f); err != nil {
+		if err := c.addField(in, f, o); err != nil {
 			return fmt.Errorf("%s[%d].%w", list, i, err)
 		}
 	}
 	return nil
 }
 
-func (c *conditions) addField(in part, f Field) error {
+func (c *conditions) addField(in part, f Field, o Options) error {
 	if f.Name == "" || in != inQuery && !httpguts.ValidHeaderFieldName(f.Name) {
 		return fmt.Errorf("name: %q is not a valid name", f.Name)
 	}
@@ -183,19 +212,20 @@ func (c *conditions) addField(in part, f Field) error {
 	default:
 		return fmt.Errorf("type: %q is not Exact, RegularExpression or List", f.Type)
 	}
-	if err := c.addTest(in, f); err != nil {
+	if err := c.addTest(in, f, o); err != nil {
 		return fmt.Errorf("value: %w", err)
 	}
 	return nil
 }
 
-func (c *conditions) addTest(in part, f Field) (err error) {
+func (c *conditions) addTest(in part, f Field, o Options) (err error) {
 	t := test{Field: f, part: in}
 	var literals [][]string
 	if f.Type == RegularExpression {
-		if t.re, literals, err = compileRegexp(f.Value); err != nil {
+		if t.re, literals, err = compileRegexp(f.Value, &o.Budget.account); err != nil {
 			return err
 		}
+		c.share = o.Budget.account.Share()
 	}
 	c.addKeys(&t, literals)
 	c.tests = append(c.tests, t)

@@ -61,6 +61,12 @@
 // text that a regular expression requires. Only entries that none of these tells
 // apart are tried one by one.
 //
+// # Cost
+//
+// Regular expressions and CEL conditions are priced when they are compiled, and one
+// that is too costly is refused. Give the matches of each route one [Budget], which
+// bounds their sum.
+//
 // # Extensions
 //
 // An [Extension] is a condition in a language that [Options.Extensions] plugs in.

@@ -3,6 +3,9 @@ package match
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"github.com/routekit/routekit/match/internal/cost"
 )
 
 // A key says that a value of the request is, or contains, one of some strings.
@@ -18,6 +21,25 @@ type key struct {
 // maxCopies bounds the places that an entry's later keys multiply it into. It is
 // room for two full Lists.
 const maxCopies = 16 * 16
+
+// scanPrice returns what k adds to the cost of looking for literals in a value. The
+// look starts at each byte, so it reads a byte again for each time that the first
+// letter of a literal comes back in it. The literals are in order.
+func (k *key) scanPrice() cost.Steps {
+	var rereads, longest, nested int
+	for i, text := range k.anyOf {
+		if text == "" {
+			continue
+		}
+		text = strings.ToLower(text)
+		rereads, longest = rereads+strings.Count(text, text[:1]), max(longest, len(text))
+		if i > 0 && strings.HasPrefix(text, strings.ToLower(k.anyOf[i-1])) {
+			nested++
+		}
+	}
+	// A scan serves at least maxFlat entries, so each pays a part of the first reading.
+	return cost.Steps(1+max(4*min(rereads, longest)-16, 0)+16*min(nested, longest)) * cost.ValueSize
+}
 
 // addKeys adds the keys of the test that comes next in c. A regular expression has
 // one for each set of literals that it requires.
@@ -45,18 +67,11 @@ func (c *conditions) addKeys(t *test, literals [][]string) {
 
 // arrangeKeys puts the keys in an order that does not depend on how the conditions
 // were written, and tells each test how many of them prove it.
-func (c *conditions) arrangeKeys() {
+func (c *conditions) arrangeKeys(b *Budget) {
 	slices.SortStableFunc(c.keys, func(a, b key) int {
 		return cmp.Or(trueFirst(!a.contains, !b.contains), cmp.Compare(a.part, b.part), cmp.Compare(a.name, b.name))
 	})
-	copies := 1
-	c.keys = slices.DeleteFunc(c.keys, func(k key) bool {
-		if copies > 1 && len(k.anyOf) > 1 && copies*len(k.anyOf) > maxCopies {
-			return true
-		}
-		copies *= len(k.anyOf)
-		return false
-	})
+	c.keys = b.affordableKeys(c.keys)
 	for i, k := range c.keys {
 		if !k.contains {
 			c.tests[k.test].depth = int32(i + 1)

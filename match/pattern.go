@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/routekit/routekit/match/internal/automaton"
+	"github.com/routekit/routekit/match/internal/cost"
 )
 
 // A Pattern is a compiled [HTTP] or [GRPC] match. It is a small immutable value.
@@ -17,12 +20,16 @@ type Pattern struct {
 // none, and share barePrefix or bareExact.
 type conditions struct {
 	kind      kind
+	guards    bool         // see Budget.StartRule
+	recurs    bool         // one search can come to it in several ways
+	costly    bool         // too much so to be tried twice
 	count     [parts]int32 // of tests
 	method    string
 	scheme    string
 	tests     []test // ordered by part
 	keys      []key  // where an index files the pattern
 	extension *extension
+	share     *cost.Share // of its route, if it has a regular expression
 }
 
 var barePrefix, bareExact = &conditions{kind: prefixPath}, &conditions{kind: exactPath}
@@ -55,17 +62,23 @@ type test struct {
 	Field // with its Type set, and a header's Name in canonical form
 	part  part
 	depth int32 // how many of the pattern's keys it takes to prove the test, or 0 if they never do
-	re    wholeRegexp
+	re    automaton.Automaton
 }
 
 func (t *test) accepts(value string) bool {
 	switch t.Type {
 	case RegularExpression:
-		return t.re.matches(value)
+		return t.re.Matches(value)
 	case List:
 		return slices.Contains(t.Values, value)
 	}
 	return value == t.Value
+}
+
+// tooLong reports whether t may not read value, because that would take it past its
+// part of the route's budget.
+func (c *conditions) tooLong(t *test, value string) bool {
+	return t.Type == RegularExpression && t.re.Price(cost.Steps(len(value))) > c.share.Allowance(t.re.Price(cost.ValueSize), len(value))
 }
 
 // provenBy reports whether a request that has come through depth keys meets t.
@@ -73,7 +86,7 @@ func (t *test) provenBy(depth int) bool { return t.depth > 0 && int(t.depth) <= 
 
 type extension struct {
 	Extension
-	holds Func
+	decide func(Request) cost.Verdict
 }
 
 func (p Pattern) conditions() *conditions {

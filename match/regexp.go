@@ -4,19 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-)
 
-// A wholeRegexp is a regular expression that must match a whole value.
-type wholeRegexp struct {
-	dfa dfa
-	re  *regexp.Regexp // instead, if there is no small dfa
-}
+	"github.com/routekit/routekit/match/internal/automaton"
+	"github.com/routekit/routekit/match/internal/cost"
+)
 
 const (
 	maxLiteral     = 64 // longer ones are cut into pieces
@@ -25,45 +21,20 @@ const (
 
 // compileRegexp also returns sets of strings. A value that matches contains one
 // string out of each, but for the case of ASCII letters. The most telling set comes first.
-func compileRegexp(expr string) (w wholeRegexp, literals [][]string, err error) {
-	// Parsed alone first, since "a)|(b" would be valid inside a group.
-	tree, err := syntax.Parse(expr, syntax.Perl)
-	if err != nil {
-		return w, nil, regexpError(expr, err)
+func compileRegexp(expr string, account *cost.Account) (re automaton.Automaton, literals [][]string, err error) {
+	tree, err := automaton.Parse(expr, account.Times, account.Compile)
+	if e, ok := errors.AsType[*syntax.Error](err); ok {
+		return re, nil, fmt.Errorf("%q is not a regular expression in Go's syntax: %s at %q", expr, e.Code, e.Expr)
+	} else if err != nil {
+		return re, nil, err
+	}
+	re = automaton.Whole(tree, account)
+	if err := account.Run(re.Price(cost.ValueSize)); err != nil {
+		return re, nil, err
 	}
 	literals = requiredLiterals(tree)
 	slices.SortStableFunc(literals, moreTelling)
-	literals = literals[:min(len(literals), maxLiteralSets)]
-
-	prog, err := syntax.Compile(tree.Simplify())
-	if err != nil {
-		return w, nil, regexpError(expr, err)
-	}
-	if d, ok := compileDFA(prog); ok {
-		return wholeRegexp{dfa: d}, literals, nil
-	}
-	inner := expr
-	if strings.Contains(expr, `\Q`) {
-		inner = tree.String() // an open \Q would swallow the closing anchor
-	}
-	if w.re, err = regexp.Compile(`^(?:` + inner + `)$`); err != nil {
-		return w, nil, regexpError(expr, err)
-	}
-	return w, literals, nil
-}
-
-func regexpError(expr string, err error) error {
-	if e, ok := errors.AsType[*syntax.Error](err); ok {
-		return fmt.Errorf("%q is not a regular expression in Go's syntax: %s at %q", expr, e.Code, e.Expr)
-	}
-	return fmt.Errorf("%q is not a regular expression in Go's syntax: %w", expr, err)
-}
-
-func (w *wholeRegexp) matches(s string) bool {
-	if w.re == nil {
-		return w.dfa.matches(s)
-	}
-	return w.re.MatchString(s)
+	return re, literals[:min(len(literals), maxLiteralSets)], nil
 }
 
 // requiredLiterals returns sets of strings such that whatever re matches

@@ -23,9 +23,10 @@ type paths[V any] struct {
 
 // Match returns the value of the entry that takes r: of all whose conditions
 // hold, the first by [Entry.Compare]. A request that deserves a 400, as
-// [Options.NormalizePath] tells, matches nothing.
+// [Options.NormalizePath] tells, matches nothing. So does one for which a guard
+// runs out of steps; see [Budget.StartRule].
 func (t *Tree[V]) Match(r *Request) (value V, ok bool) {
-	if h, _ := t.find(r); h.entry != nil {
+	if h, _ := t.find(r); h.value != nil {
 		return *h.value, true
 	}
 	return value, false
@@ -37,16 +38,17 @@ func (t *Tree[V]) Match(r *Request) (value V, ok bool) {
 // value if no entry takes r.
 func (t *Tree[V]) MatchPlain(r *Request) (value V, plain bool) {
 	h, plain := t.find(r)
-	if h.entry != nil {
+	if h.value != nil {
 		value = *h.value
 	}
 	return value, plain
 }
 
-// Lookup is like [Tree.Match], but returns the whole entry.
+// Lookup is like [Tree.Match], but returns the whole entry. If a guard ran out of
+// steps, it returns that guard's entry and false.
 func (t *Tree[V]) Lookup(r *Request) (entry Entry[V], ok bool) {
 	if h, _ := t.find(r); h.entry != nil {
-		return *h.entry, true
+		return *h.entry, h.value != nil
 	}
 	return entry, false
 }
@@ -54,7 +56,7 @@ func (t *Tree[V]) Lookup(r *Request) (entry Entry[V], ok bool) {
 // A hit is an entry that holds, and where its value is nearest to hand.
 type hit[V any] struct {
 	entry *Entry[V] // nil for none
-	value *V
+	value *V        // also nil if the entry is a guard that ran out of steps
 }
 
 func (t *Tree[V]) find(r *Request) (h hit[V], plain bool) {
@@ -76,6 +78,9 @@ func (t *Tree[V]) find(r *Request) (h hit[V], plain bool) {
 	}
 	if s.parsed != nil {
 		s.parsed.release()
+	}
+	if s.undecided != nil && h.entry.Pattern.rest == s.undecided {
+		h.value = nil
 	}
 	return h, plain
 }

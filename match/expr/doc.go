@@ -19,11 +19,12 @@
 // expression pays only for what it looks at.
 //
 // An expression must type-check to bool. One that fails while it runs does not
-// match: it may have read a missing key, converted "abc" to an int, or spent
-// more than 100,000 of CEL's cost units, which count about one for each
-// operation and for every ten bytes that are read. A regular expression may
-// have 2,000 bytes, and as many parts once its repeats are written out. To allow
+// match: it may have read a missing key, or converted "abc" to an int. To allow
 // for a missing key, ask first:
 //
 //	!("x-debug" in request.headers) || request.headers["x-debug"] == "0"
+//
+// A condition draws on its route's [match.Budget]. It is refused if it would cost too
+// much on a request whose values have 1 KiB each, with 32 entries in each map. It is
+// also metered as it runs, and does not match once it has run out of steps.
 package expr

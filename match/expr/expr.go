@@ -7,18 +7,20 @@ import (
 	"sync"
 
 	"github.com/google/cel-go/cel"
-	"github.com/google/cel-go/checker"
+	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/types"
 
 	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/match/internal/cost"
 )
 
-const costLimit = 100_000
+func init() { cost.SetTwin(Compile, compile) }
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
 	options := []cel.EnvOption{
 		cel.CrossTypeNumericComparisons(true),
-		cel.ASTValidators(cel.ValidateRegexLiterals(), cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
+		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
+		cel.ParserErrorRecoveryLimit(1), // only the first error is reported
 	}
 	for _, name := range []string{"request.scheme", "request.host", "request.method", "request.path", "source.address"} {
 		options = append(options, cel.Variable(name, cel.StringType))
@@ -31,56 +33,87 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 
 // Compile parses and type-checks a CEL expression. An error is one line, and
 // gives the place of the fault in the expression.
+//
+// When Compile itself is plugged into [match.Options], the conditions of a route
+// share its [match.Budget]. When it is called in any other way, as from a function
+// that wraps it, each condition has a default budget to itself.
 func Compile(source string) (match.Func, error) {
+	decide, err := compile(source, new(cost.Account))
+	if err != nil {
+		return nil, err
+	}
+	return func(r match.Request) bool { return decide(r) == cost.Holds }, nil
+}
+
+// compile pays for each stage before it starts, since any of them can take hours.
+func compile(source string, account *cost.Account) (func(match.Request) cost.Verdict, error) {
 	env, err := environment()
 	if err != nil {
 		return nil, fmt.Errorf("setting up CEL: %w", err)
 	}
-	ast, issues := env.Compile(source)
+	if err := account.Compile(parsePrice(source)); err != nil {
+		return nil, err
+	}
+	parsed, issues := env.Parse(source)
 	if issues.Err() != nil {
 		return nil, describe(issues.Errors()[0])
 	}
-	if !ast.OutputType().IsExactType(cel.BoolType) {
-		return nil, fmt.Errorf("the CEL expression has type %s, not bool", ast.OutputType())
+	if err := account.Compile(checkPrice(parsed.NativeRep().Expr())); err != nil {
+		return nil, err
 	}
-	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize), cel.CustomDecoratorV2(limitRegexps)}
-	// Counting makes a run several times slower, and most expressions cannot
-	// reach the limit on any request.
-	if cost, err := env.EstimateCost(ast, unboundedInput{}); err != nil || cost.Max > costLimit {
-		options = append(options, cel.CostLimit(costLimit))
+	checked, issues := env.Check(parsed)
+	if issues.Err() != nil {
+		return nil, describe(issues.Errors()[0])
 	}
-	program, err := env.Program(ast, options...)
+	if !checked.OutputType().IsExactType(cel.BoolType) {
+		return nil, fmt.Errorf("the CEL expression has type %.80s, not bool", checked.OutputType())
+	}
+
+	tree := checked.NativeRep()
+	regexps, err := compileRegexps(tree, account)
+	if err != nil {
+		return nil, err
+	}
+	price := estimate(tree.Expr(), regexps)
+	if err := account.Run(price); err != nil {
+		return nil, err
+	}
+	tolls := addTolls(tree, regexps)
+	program, err := env.Program(checked, cel.EvalOptions(cel.OptOptimize), cel.CustomDecoratorV2(tolls.plan))
 	if err != nil {
 		return nil, fmt.Errorf("the CEL expression cannot run: %s", oneLine(err.Error()))
 	}
-	return func(r match.Request) bool {
-		result, _, err := program.Eval(&input{request: r})
-		return err == nil && result == types.True
+	terms := &terms{price: price, fixed: tolls.fixed, share: account.Share(), times: account.Times}
+	return func(r match.Request) cost.Verdict {
+		in := &input{request: r, meter: meter{terms: terms, spent: terms.fixed}}
+		result, _, err := program.Eval(in)
+		switch {
+		case in.ranOut:
+			return cost.RanOut
+		case err == nil && result == types.True:
+			return cost.Holds
+		}
+		return cost.Fails
 	}, nil
 }
 
 func describe(e *cel.Error) error {
-	message := oneLine(strings.TrimSuffix(e.Message, " (in container '')"))
+	message := strings.TrimSuffix(e.Message, " (in container '')")
 	// Each variable is declared under its whole name, so CEL blames the first half.
 	if strings.HasSuffix(message, "reference to 'request'") || strings.HasSuffix(message, "reference to 'source'") {
 		message = "no such variable; there are request.scheme, .host, .method, .path, .headers, .query and .cookies, and source.address"
 	}
-	if e.Location.Line() < 1 {
-		return errors.New("CEL: " + message)
+	return errorAt(e.Location, message)
+}
+
+func errorAt(place common.Location, message string) error {
+	if place.Line() < 1 {
+		return errors.New("CEL: " + oneLine(message))
 	}
-	return fmt.Errorf("CEL line %d, column %d: %s", e.Location.Line(), max(e.Location.Column(), 0)+1, message)
+	return fmt.Errorf("CEL line %d, column %d: %s", place.Line(), max(place.Column(), 0)+1, oneLine(message))
 }
 
 // oneLine keeps the text that CEL quotes from an expression from breaking a report.
 func oneLine(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r <= ' ' || 0x7f <= r && r < 0xa0 }), " ")
-}
-
-// unboundedInput makes a cost estimate assume nothing about the request.
-type unboundedInput struct{}
-
-func (unboundedInput) EstimateSize(checker.AstNode) *checker.SizeEstimate { return nil }
-
-func (unboundedInput) EstimateCallCost(string, string, *checker.AstNode, []checker.AstNode) *checker.CallEstimate {
-	return nil
 }

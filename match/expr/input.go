@@ -11,11 +11,14 @@ import (
 	"github.com/google/cel-go/common/types/traits"
 
 	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/match/internal/cost"
 )
 
 // input gives one evaluation its variables, each only when it is asked for.
 type input struct {
+	meter
 	request                 match.Request
+	host, address           ref.Val // once they are known
 	headers, query, cookies *lazyMap
 }
 
@@ -27,91 +30,131 @@ func (in *input) ResolveName(name string) (any, bool) {
 	case "request.scheme":
 		return types.String(r.Scheme), true
 	case "request.host":
-		return types.String(match.NormalizeHost(r.Host)), true
+		if in.host == nil {
+			in.read(len(r.Host), 2)
+			in.host = types.String(match.NormalizeHost(r.Host))
+		}
+		return in.host, true
 	case "request.method":
 		return types.String(r.Method), true
 	case "request.path":
+		in.read(len(r.Path), 0)
 		return types.String(r.Path), true
 	case "request.headers":
-		return lazily(&in.headers, r, oneHeader, allHeaders), true
+		return in.lazily(&in.headers, &headerSource), true
 	case "request.query":
-		return lazily(&in.query, r, (*match.Request).QueryValue, allParams), true
+		return in.lazily(&in.query, &querySource), true
 	case "request.cookies":
-		return lazily(&in.cookies, r, (*match.Request).CookieValue, allCookies), true
+		return in.lazily(&in.cookies, &cookieSource), true
 	case "source.address":
-		if addr := r.Source(); addr.IsValid() {
-			return types.String(addr.String()), true
+		if in.address == nil {
+			in.address = types.String("")
+			if addr := r.Source(); addr.IsValid() {
+				in.address = types.String(addr.String())
+			}
 		}
-		return types.String(""), true
+		return in.address, true
+	case meterVariable:
+		return &in.meter, true
 	}
 	return nil, false
 }
 
-func oneHeader(r *match.Request, name string) (string, bool) {
+// A source reads one of the request's maps, and pays for what it goes through.
+type source struct {
+	one func(in *input, name string) (string, bool)
+	all func(in *input) iter.Seq2[string, string] // of a repeated name, the first counts
+}
+
+var (
+	headerSource = source{(*input).header, (*input).allHeaders}
+	querySource  = source{
+		one: func(in *input, name string) (string, bool) { return in.payForQuery().QueryValue(name) },
+		all: func(in *input) iter.Seq2[string, string] { return in.payForQuery().QueryParams() },
+	}
+	cookieSource = source{
+		one: func(in *input, name string) (string, bool) { return in.payForCookies().CookieValue(name) },
+		all: func(in *input) iter.Seq2[string, string] { return in.payForCookies().Cookies() },
+	}
+)
+
+func (in *input) header(name string) (string, bool) {
 	if name != strings.ToLower(name) {
 		return "", false
 	}
-	return r.HeaderValue(name)
+	value, ok := in.request.HeaderValue(name)
+	in.read(len(value), 2) // it may have been joined from many lines
+	return value, ok
 }
 
-func allHeaders(r *match.Request) map[string]string {
-	headers := make(map[string]string)
-	add := func(name string) {
-		if _, seen := headers[name]; !seen {
-			if value, ok := r.HeaderValue(name); ok {
-				headers[name] = value
+func (in *input) allHeaders() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		if host := in.request.Host; host != "" && !yield("host", host) || in.request.Header == nil {
+			return
+		}
+		size, seen := 0, map[string]bool{"host": true}
+		for name, line := range in.request.Header.All() {
+			size += len(name) + len(line)
+			in.read(size, 0)
+			in.pay(cost.Steps(elementWeight + 8*len(name)))
+			if name = strings.ToLower(name); seen[name] {
+				continue
+			}
+			seen[name] = true
+			if value, ok := in.request.HeaderValue(name); ok && !yield(name, value) {
+				return
 			}
 		}
 	}
-	if add("host"); r.Header != nil {
-		for name := range r.Header.All() {
-			add(strings.ToLower(name))
-		}
-	}
-	return headers
 }
 
-func allParams(r *match.Request) map[string]string  { return firstValues(r.QueryParams()) }
-func allCookies(r *match.Request) map[string]string { return firstValues(r.Cookies()) }
+func (in *input) payForQuery() *match.Request {
+	in.read(len(in.request.Query), pairBytePrice)
+	return &in.request
+}
 
-func firstValues(pairs iter.Seq2[string, string]) map[string]string {
-	values := make(map[string]string)
-	for name, value := range pairs {
-		if _, seen := values[name]; !seen {
-			values[name] = value
+func (in *input) payForCookies() *match.Request {
+	for i, size := 0, 0; in.request.Header != nil; i++ {
+		line, ok := in.request.Header.Line("Cookie", i)
+		if !ok {
+			break
 		}
+		size += len(line) + 1
+		in.read(size, 0)
+		in.pay(pairBytePrice * cost.Steps(len(line)+8))
 	}
-	return values
+	return &in.request
 }
 
 // A lazyMap is a CEL map that looks up a few keys in the request itself, and
 // copies them all only for an expression that needs more.
 type lazyMap struct {
-	request *match.Request
-	one     readOne
-	all     readAll
+	in      *input
+	source  *source
 	lookups int
 	built   traits.Mapper
 }
 
-type (
-	readOne func(r *match.Request, name string) (string, bool)
-	readAll func(r *match.Request) map[string]string
-)
-
-// maxLookups bounds how often a long query is read, since CEL counts a lookup as one step.
+// maxLookups bounds how often a long query is read.
 const maxLookups = 8
 
-func lazily(m **lazyMap, r *match.Request, one readOne, all readAll) traits.Mapper {
+func (in *input) lazily(m **lazyMap, from *source) traits.Mapper {
 	if *m == nil {
-		*m = &lazyMap{request: r, one: one, all: all}
+		*m = &lazyMap{in: in, source: from}
 	}
 	return *m
 }
 
 func (m *lazyMap) whole() traits.Mapper {
 	if m.built == nil {
-		m.built = types.NewStringStringMap(types.DefaultTypeAdapter, m.all(m.request))
+		values := make(map[string]string)
+		for name, value := range m.source.all(m.in) {
+			m.in.pay(entryWeight)
+			if _, seen := values[name]; !seen {
+				values[name] = value
+			}
+		}
+		m.built = types.NewStringStringMap(types.DefaultTypeAdapter, values)
 	}
 	return m.built
 }
@@ -121,10 +164,17 @@ func (m *lazyMap) Find(key ref.Val) (ref.Val, bool) {
 	if m.lookups++; !isString || m.built != nil || m.lookups > maxLookups {
 		return m.whole().Find(key)
 	}
-	if value, ok := m.one(m.request, string(name)); ok {
+	m.in.pay(lookupPrice)
+	if value, ok := m.source.one(m.in, string(name)); ok {
 		return types.String(value), true
 	}
 	return nil, false
+}
+
+// Iterator pays first, since CEL copies the keys even for a loop that ends at once.
+func (m *lazyMap) Iterator() traits.Iterator {
+	m.in.pay(cost.Steps(m.Size().(types.Int)) * elementWeight)
+	return m.whole().Iterator()
 }
 
 func (m *lazyMap) Contains(key ref.Val) ref.Val {
@@ -141,7 +191,6 @@ func (m *lazyMap) Get(key ref.Val) ref.Val {
 
 func (m *lazyMap) Type() ref.Type                              { return types.MapType }
 func (m *lazyMap) Size() ref.Val                               { return m.whole().Size() }
-func (m *lazyMap) Iterator() traits.Iterator                   { return m.whole().Iterator() }
 func (m *lazyMap) Value() any                                  { return m.whole().Value() }
 func (m *lazyMap) Equal(other ref.Val) ref.Val                 { return m.whole().Equal(other) }
 func (m *lazyMap) ConvertToType(t ref.Type) ref.Val            { return m.whole().ConvertToType(t) }

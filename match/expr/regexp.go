@@ -1,76 +1,79 @@
 package expr
 
 import (
-	"fmt"
-	"regexp/syntax"
+	"errors"
 
+	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/interpreter"
+
+	"github.com/routekit/routekit/match/internal/automaton"
+	"github.com/routekit/routekit/match/internal/cost"
 )
 
-// CEL charges for a call only once it has returned, which is too late for a huge
-// regular expression that was taken from the request. Its own guard against those,
-// RegexProgramSizeLimit, panics on a counted repeat such as "a{3}" (v0.31.0).
+// This file runs CEL's function matches on package automaton, so that a pattern has
+// the same price inside a condition as outside.
 
-const (
-	maxRegexpSize = 2000           // in bytes, and in parts once repeats are written out
-	maxRegexpWork = 40 * costLimit // parts times bytes of text; CEL charges one unit for 40
-)
+// regexps holds the literal patterns of a condition, by the ID of their call.
+type regexps map[int64]*automaton.Automaton
 
-// limitRegexps checks the pattern of a call of matches: a literal now, and any
-// other before each call.
-func limitRegexps(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-	call, ok := step.(interpreter.InterpretableCall)
-	if !ok || call.Function() != overloads.Matches || len(call.Args()) != 2 {
-		return step, nil
-	}
-	if literal, ok := call.Args()[1].(interpreter.InterpretableConst); ok {
-		pattern, _ := literal.Value().(types.String)
-		return step, checkRegexp(string(pattern), "")
-	}
-	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), limitedMatches), nil
-}
-
-func limitedMatches(args ...ref.Val) ref.Val {
-	text, isText := args[0].(types.String)
-	pattern, isPattern := args[1].(types.String)
-	if !isText || !isPattern {
-		return types.NoSuchOverloadErr()
-	}
-	if err := checkRegexp(string(pattern), string(text)); err != nil {
-		return types.WrapErr(err)
-	}
-	return text.Match(pattern)
-}
-
-func checkRegexp(pattern, text string) error {
-	size := len(pattern)
-	if size <= maxRegexpSize {
-		re, err := syntax.Parse(pattern, syntax.Perl)
-		if err != nil {
-			return err
+func compileRegexps(tree *ast.AST, account *cost.Account) (all regexps, err error) {
+	all = regexps{}
+	ast.PreOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		if err != nil || e.Kind() != ast.CallKind || e.AsCall().FunctionName() != overloads.Matches {
+			return
 		}
-		size = regexpSize(re)
-	}
-	if size > maxRegexpSize || len(text) > maxRegexpWork/size {
-		return fmt.Errorf("the regular expression %.40q is too large", pattern)
-	}
-	return nil
+		operand := operands(e.AsCall())[1]
+		pattern, isLiteral := operand.AsLiteral().(types.String)
+		if !isLiteral {
+			return
+		}
+		re, fault := automaton.Parse(string(pattern), account.Times, account.Compile)
+		if fault != nil {
+			err = errorAt(tree.SourceInfo().GetStartLocation(operand.ID()), fault.Error())
+			return
+		}
+		all[e.ID()] = new(automaton.Anywhere(re, account))
+	}))
+	return all, err
 }
 
-// regexpSize counts the parts of re. The parser has bounded the result.
-func regexpSize(re *syntax.Regexp) int {
-	size := 0
-	if re.Op == syntax.OpLiteral {
-		size = len(re.Rune)
+type matchesCall struct {
+	id            int64
+	text, pattern interpreter.InterpretableV2
+	compiled      *automaton.Automaton // nil if the pattern is not a literal
+}
+
+func (c *matchesCall) ID() int64 { return c.id }
+
+func (c *matchesCall) Eval(vars interpreter.Activation) ref.Val {
+	return c.Exec(interpreter.AsFrame(vars))
+}
+
+func (c *matchesCall) Exec(frame *interpreter.ExecutionFrame) ref.Val {
+	value := c.text.Exec(frame)
+	text, ok := value.(types.String)
+	if !ok {
+		return types.MaybeNoSuchOverloadErr(value)
 	}
-	for _, sub := range re.Sub {
-		size += regexpSize(sub)
+	m, compiled := meterOf(frame), c.compiled
+	if compiled == nil {
+		value = c.pattern.Exec(frame)
+		pattern, ok := value.(types.String)
+		if !ok {
+			return types.MaybeNoSuchOverloadErr(value)
+		}
+		m.pay(cost.Steps(len(pattern))) // finding its price reads it
+		re, err := automaton.Parse(string(pattern), m.times, func(price cost.Steps) error { m.pay(price); return nil })
+		if errors.Is(err, cost.ErrOver) {
+			m.stop()
+		} else if err != nil {
+			return types.WrapErr(err)
+		}
+		compiled = new(automaton.Anywhere(re, nil))
 	}
-	if re.Op == syntax.OpRepeat {
-		size *= max(re.Min, re.Max, 1)
-	}
-	return max(1, size)
+	m.pay(compiled.Price(cost.Steps(len(text))))
+	return types.Bool(compiled.Matches(string(text)))
 }

@@ -1,0 +1,69 @@
+package automaton
+
+import (
+	"math"
+	"regexp/syntax"
+
+	"github.com/routekit/routekit/match/internal/cost"
+)
+
+// An Automaton is a compiled regular expression. It is safe for concurrent use.
+type Automaton struct {
+	edges edgeList
+	large interface{ matches(string) bool } // instead of edges: a table or a simulation
+
+	bytePrice float32
+	longest   int32 // it reads no more runes than this
+}
+
+// Matches reports whether the expression matches s. It does not allocate.
+func (a *Automaton) Matches(s string) bool {
+	if a.large != nil {
+		return a.large.matches(s)
+	}
+	return a.edges.matches(s)
+}
+
+// Price returns the most that Matches costs for a text of that many bytes.
+func (a *Automaton) Price(size cost.Steps) cost.Steps {
+	return cost.Steps(a.bytePrice) * (min(size, cost.Steps(a.longest)) + 1)
+}
+
+// Whole compiles an expression that must match all of a text.
+func Whole(re *syntax.Regexp, account *cost.Account) Automaton {
+	a, d := compile(re, account)
+	if d != nil {
+		if edges, widest, ok := d.edgeList(); ok {
+			return Automaton{edges: edges, bytePrice: 3 + float32(widest), longest: a.longest}
+		}
+	}
+	return a
+}
+
+// Anywhere compiles an expression that may match any part of a text. With a nil
+// account it is only simulated, which suits an expression that is used once.
+func Anywhere(re *syntax.Regexp, account *cost.Account) Automaton {
+	anything := &syntax.Regexp{Op: syntax.OpStar, Sub: []*syntax.Regexp{{Op: syntax.OpAnyChar}}}
+	a, _ := compile(&syntax.Regexp{Op: syntax.OpConcat, Sub: []*syntax.Regexp{anything, re, anything}}, account)
+	return a
+}
+
+// compile returns the table too, if the Automaton has one.
+func compile(re *syntax.Regexp, account *cost.Account) (Automaton, *table) {
+	prog, _ := syntax.Compile(re.Simplify()) // it has no failures
+	a := Automaton{large: simulation{prog}, bytePrice: float32(len(prog.Inst) * simulatedInstPrice), longest: math.MaxInt32}
+	if !loops(re) {
+		a.longest = int32(len(prog.Inst))
+	}
+	if account == nil {
+		return a, nil
+	}
+	// The effort is in line with what it would save, and leaves some for other matches.
+	effort := min(1e6+10*a.Price(cost.ValueSize), account.CompileLeft()/2)
+	t, spent := determinize(prog, effort)
+	_ = account.Compile(min(spent, account.CompileLeft())) // which cannot fail
+	if t != nil {
+		a.large, a.bytePrice = t, t.bytePrice()
+	}
+	return a, t
+}

@@ -1,0 +1,34 @@
+package cost
+
+import "reflect"
+
+// A matcher is plugged in as a bare function, which has no place for an Account.
+// So package expr files a metered twin under its Compile, and package match looks
+// for the twin of each function that it is given. R is always match.Request, which
+// this package cannot import.
+
+// A Verdict is the result of a condition that may run out of steps.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Fails Verdict = iota
+	Holds
+	RanOut
+)
+
+// A Compiler compiles an extension at the cost of an account.
+type Compiler[R any] func(source string, account *Account) (func(R) Verdict, error)
+
+var twins = map[uintptr]any{}
+
+// SetTwin files the twin of a top-level function. Call it from init.
+func SetTwin[R, F any](plain func(string) (F, error), twin Compiler[R]) {
+	twins[reflect.ValueOf(plain).Pointer()] = twin
+}
+
+// Twin returns the twin of plain, or nil.
+func Twin[R, F any](plain func(string) (F, error)) Compiler[R] {
+	twin, _ := twins[reflect.ValueOf(plain).Pointer()].(Compiler[R])
+	return twin
+}
