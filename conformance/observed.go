@@ -41,8 +41,7 @@ func (r *runner) judgeObserved(ctx context.Context, t *Test, first Reply) Result
 			return expect.DiffObserved(checks, reply.Outcome, reply.Observed)
 		})
 	}
-	ask := func(sample Sample) Result {
-		q := t.Query
+	ask := func(q Query, sample Sample) Result {
 		q.Sample = &sample
 		result := judge(r.driver.Ask(ctx, q))
 		if n := result.Reply.Observed; n > 0 && n < sample.Size {
@@ -54,17 +53,28 @@ func (r *runner) judgeObserved(ctx context.Context, t *Test, first Reply) Result
 	if t.Query.Connection != nil {
 		floor = connectionSample
 	}
-	if size, mirrors := expect.Sample(checks, floor); size > 0 {
-		return ask(Sample{size, mirrors})
+	var sample Sample
+	var result Result
+	if sample.Size, sample.Mirrors = expect.Sample(checks, floor); sample.Size > 0 {
+		result = ask(t.Query, sample)
+	} else if result = judge(first); result.Err != nil {
+		// A few probes of a split can all go one way by chance. A large sample
+		// overrules them only if it shows that there is a split.
+		sample.Size = connectionSample
+		if again := ask(t.Query, sample); again.Reply.Outcome != nil && len(again.Reply.Outcome.Split) > 1 {
+			result = again
+		}
 	}
-	result := judge(first)
-	if result.Err == nil {
+	if result.Err == nil || t.Query.Request == nil || t.Query.Request.Via != "" || !expect.FollowsBackend(checks) {
 		return result
 	}
-	// A few probes of a split can all go one way by chance. A large sample
-	// overrules them only if it shows that there is a split.
-	if again := ask(Sample{Size: connectionSample}); again.Reply.Outcome != nil && len(again.Reply.Outcome.Split) > 1 {
-		return again
+	// The test means the heaviest backend, and a sample may not tell which that is.
+	for _, backend := range expect.Contenders(result.Reply.Outcome, result.Reply.Observed) {
+		request := *t.Query.Request
+		request.Via = backend
+		if via := ask(Query{Request: &request}, sample); via.Err == nil {
+			return via
+		}
 	}
 	return result
 }

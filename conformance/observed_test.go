@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"testing"
@@ -47,6 +48,28 @@ func TestObservedOutcomes(t *testing.T) {
 			}
 			if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 				t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+			}
+		}
+	}
+}
+
+// Without via a test means the heaviest backend, which need not be the busiest.
+func TestObservedViewOfASplit(t *testing.T) {
+	for shareOfB, passes := range map[float64]bool{48: true, 20: false} {
+		f, err := parseFile("t.test.yaml", []byte("tests: [{request: {url: 'http://a/'}, expect: {forwarded: {host: b}}}]"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		driver := DriverFunc(func(_ context.Context, q Query) Reply {
+			if q.Load != nil {
+				return Reply{}
+			}
+			o := &route.Outcome{Split: map[string]float64{"a": 100 - shareOfB, "b": shareOfB}, Forwarded: &route.Forwarded{Host: cmp.Or(q.Request.Via, "a")}}
+			return Reply{Outcome: o, Observed: cmp.Or(q.Sample, &Sample{Size: 8}).Size}
+		})
+		for r := range f.Run(t.Context(), driver) {
+			if (r.Err == nil) != passes {
+				t.Errorf("b has %v percent: got %v", shareOfB, r.Err)
 			}
 		}
 	}

@@ -68,6 +68,34 @@ func Sample(cs Checks[*route.Outcome], floor int) (size int, mirrors bool) {
 	return size, mirrors
 }
 
+// FollowsBackend reports whether cs state something that can differ between the
+// backends of a split.
+func FollowsBackend(cs Checks[*route.Outcome]) bool {
+	return slices.ContainsFunc(cs, func(c check[*route.Outcome]) bool {
+		return strings.HasPrefix(c.field, "forwarded.") || strings.HasPrefix(c.field, "response.")
+	})
+}
+
+// Contenders returns the backends that, for all that n probes show, may have the
+// largest weight. It returns none if only one may.
+func Contenders(o *route.Outcome, n int) (backends []string) {
+	if o == nil {
+		return nil
+	}
+	counts, most := map[string]int{}, 0
+	for name, percent := range o.Split {
+		if name != Invalid && name != Answered {
+			counts[name] = countOf(percent, n)
+			most = max(most, counts[name])
+		}
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return !plausible(count, count+most, 0.5) })
+	if len(counts) < 2 {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(counts))
+}
+
 // DiffObserved is like [Checks.Diff] for the outcome of n probes.
 func DiffObserved(cs Checks[*route.Outcome], o *route.Outcome, n int) (lines []string) {
 	for _, c := range cs {
