@@ -193,7 +193,7 @@ func (c *call) shouldRetry(a *attempt) bool {
 	case a.unprocessed, errors.Is(a.err, ErrTimeout):
 		covered = true
 	default:
-		covered = t.ResendAnyMethod || t.ResendIdempotent && idempotent(c.req.Method)
+		covered = t.ResendAnyMethod || t.ResendIdempotent && Idempotent(c.req.Method)
 	}
 	return covered && (c.body == nil || c.body.rewind())
 }
@@ -249,8 +249,9 @@ func (c *call) changeEndpoint() {
 	}
 }
 
-// idempotent reports whether RFC 9110 lets a request be repeated unasked.
-func idempotent(method string) bool {
+// Idempotent reports whether RFC 9110 lets a request with this method be sent
+// again although it may have arrived.
+func Idempotent(method string) bool {
 	switch method {
 	case "", http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, http.MethodPut, http.MethodDelete:
 		return true

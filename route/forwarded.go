@@ -16,11 +16,7 @@ import (
 func forwarded(d *Decision, client match.Header) *Forwarded {
 	header := endToEnd(client)
 	wire.EditRequest(header, d.RequestEdits)
-	f := &Forwarded{Host: d.Request.Host, URI: wire.Path(d.Request.Path), Headers: lowerCased(header)}
-	if d.Request.Query != "" {
-		f.URI += "?" + wire.Query(d.Request.Query)
-	}
-	return f
+	return &Forwarded{Host: d.Request.Host, URI: d.Target(), Headers: lowerCased(header)}
 }
 
 // hopByHop are the headers about one connection.

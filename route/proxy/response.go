@@ -14,7 +14,6 @@ import (
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route/internal/wire"
-	"github.com/routekit/routekit/target"
 )
 
 func (x *exchange) modifyResponse(resp *http.Response) error {
@@ -41,24 +40,10 @@ func (x *exchange) modifyResponse(resp *http.Response) error {
 // editResponse adds the filters' edits and the session to a backend's headers.
 func (x *exchange) editResponse(h http.Header) {
 	d := &x.Decision
-	wire.EditResponse(h, d.ResponseEdits)
-	if d.SessionScope == nil {
-		return
-	}
-	session := d.Session
-	if session.Address != x.Endpoint { // there was none, or a retry moved it
-		session = target.Session{Backend: d.Backend.Ref(), Address: x.Endpoint}
-	} else if !session.Renew {
-		return
-	}
-	switch name, value, err := x.proxy.config.State.Sessions.Issue(d.SessionScope, &x.request, session); {
-	case err != nil:
+	if err := x.proxy.config.State.KeepSession(d, &x.request, x.Endpoint); err != nil {
 		x.Err = err
-	case name == "Set-Cookie":
-		h.Add(name, value)
-	default:
-		h.Set(name, value)
 	}
+	wire.EditResponse(h, d.ResponseEdits)
 }
 
 // suppressDefaults keeps net/http from guessing a Content-Type that nobody sent,
