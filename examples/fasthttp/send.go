@@ -61,11 +61,12 @@ func (x *exchange) send(out *fasthttp.Request) (r *reply, endpoint string, err e
 }
 
 // covered reports whether the policy repeats an attempt that ended like this.
+// A request whose connection broke may have been processed, and is not repeated.
 func (x *exchange) covered(r *reply, err error) bool {
 	if err == nil {
 		return x.decision.Retry.Covers(r.response.StatusCode(), "")
 	}
-	return errors.Is(err, errUnsent) || errors.Is(err, retry.ErrTimeout) || retry.Idempotent(x.request.Method)
+	return errors.Is(err, errUnsent) || errors.Is(err, retry.ErrTimeout)
 }
 
 // within returns the earlier of a deadline and the end of a limit that starts
