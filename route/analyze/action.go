@@ -81,6 +81,9 @@ func (a *action) readSpec(rule *route.Rule) {
 		spec := &r.Spec.Rules[rule.Index]
 		a.filters, backends, a.timeouts, a.retry, a.session = spec.Filters, spec.BackendRefs, spec.Timeouts, spec.Retry, spec.SessionPersistence
 	}
+	if a.session != nil { // so that a new spelling is no change
+		a.session = new((&target.SessionScope{Persistence: *a.session}).Effective())
+	}
 	a.filters = slices.Clip(a.filters)
 	for _, b := range backends {
 		a.filters = append(a.filters, b.Filters...)

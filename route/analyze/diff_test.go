@@ -116,6 +116,9 @@ func TestDiff(t *testing.T) {
 			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: the filters of a repeated backend"}},
 		{"timeouts of a rule that takes over from another", site(to("x"), under("/a")+to("x")), site("timeouts: {request: 1s}, " + to("x")),
 			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: timeouts"}},
+		{"a session's new spelling", site("sessionPersistence: {sessionName: id}, " + to("x")), site("sessionPersistence: {cookie: {name: id}}, " + to("x")), nil},
+		{"a session's path", site("sessionPersistence: {sessionName: id}, " + to("x")), site("sessionPersistence: {cookie: {name: id, path: /a}}, " + to("x")),
+			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: sessionPersistence"}},
 		{"timeouts", site(to("x")), site("timeouts: {request: 1s}, " + to("x")), []string{"HTTPRoute/default/a 0: it changes what an outcome does not show: timeouts"}},
 	}
 	for _, tt := range tests {

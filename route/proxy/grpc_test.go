@@ -123,3 +123,24 @@ func TestGRPCBackendIsToldItsDeadline(t *testing.T) {
 		}
 	}
 }
+
+// The backoff is an hour, so a retry shows that the pushback took its place.
+func TestGRPCPushback(t *testing.T) {
+	for _, tt := range []struct{ retry, pushback, status, previous string }{
+		{"{backoff: 1h}", "1", "0", "1"},
+		{"{backoff: 1h}", "-1", "14", ""},
+		{"{attempts: 0}", "1", "14", ""},
+	} {
+		r := newRig(t, proxy.Config{})
+		r.backend("rpc", scripted(1, func(w http.ResponseWriter, req *http.Request) {
+			w.Header().Set("Grpc-Retry-Pushback-Ms", tt.pushback)
+			status("14")(w, req)
+		}, func(w http.ResponseWriter, req *http.Request) {
+			w.Header().Set("Got-Previous", req.Header.Get("Grpc-Previous-Rpc-Attempts"))
+			status("0")(w, req)
+		}))
+		r.client = r.h2cClient()
+		r.loadRules("{retry: " + tt.retry + ", " + to("rpc") + "}")
+		r.call("/s/M", "Grpc-Timeout: 1M").want(t, "200", "Grpc-Status: "+tt.status, "Got-Previous: "+tt.previous)
+	}
+}
