@@ -48,6 +48,17 @@ func (p *addressPool) of(gateway *api.Gateway) ([]api.Address, error) {
 	return a.addresses, a.err
 }
 
+// observe takes a batch of changes, and returns the Gateways whose addresses change.
+func (p *addressPool) observe(changes map[api.Key]api.Object) (moved []api.Key) {
+	for key, object := range changes {
+		p.update(key, object)
+	}
+	for _, gateway := range p.assign() {
+		moved = append(moved, gateway.Key())
+	}
+	return moved
+}
+
 // update notes a change to an object of any kind. A deleted one is nil.
 func (p *addressPool) update(key api.Key, object api.Object) {
 	switch o := object.(type) {

@@ -4,7 +4,7 @@ kind: ClusterRole
 metadata: {name: routekit-knative}
 rules:
 - apiGroups: [serving.knative.dev]
-  resources: [routes, configurations]
+  resources: [routes, configurations, services]
   verbs: [list, watch]
 - apiGroups: [serving.knative.dev]
   resources: [routes/status]

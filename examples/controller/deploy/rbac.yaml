@@ -49,11 +49,14 @@ rules:
   - backendtlspolicies/status
   verbs: [update]
 - apiGroups: [gateway.networking.x-k8s.io]
-  resources: [xbackendtrafficpolicies]
+  resources: [xbackends, xbackendtrafficpolicies, xtelemetrypolicies]
   verbs: [list, watch]
 - apiGroups: [gateway.networking.x-k8s.io]
-  resources: [xbackendtrafficpolicies/status]
-  verbs: [update]
+  resources: [xbackends/status, xbackendtrafficpolicies/status, xtelemetrypolicies/status]
+  verbs: [update, patch]
+- apiGroups: [certificates.k8s.io]
+  resources: [clustertrustbundles]
+  verbs: [list, watch]
 - apiGroups: [gateway.kgateway.dev, gateway.gloo.solo.io]
   resources: [directresponses]
   verbs: [list, watch]
@@ -72,6 +75,10 @@ rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   verbs: [get, create, update]
+# With the flag -ready, each replica has a Lease of its own.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [list, watch, patch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -1,4 +1,4 @@
-package main
+package controller
 
 import (
 	"github.com/prometheus/client_golang/prometheus"
@@ -7,12 +7,12 @@ import (
 )
 
 var (
-	compiles = promauto.With(metrics.Registry).NewCounter(prometheus.CounterOpts{
+	compiles = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
 		Name: "routekit_compiles_total",
 		Help: "Tables compiled.",
-	})
-	leader = promauto.With(metrics.Registry).NewGauge(prometheus.GaugeOpts{
+	}, []string{"controller"})
+	leader = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "routekit_leader",
 		Help: "1 while this replica is the one that writes.",
-	})
+	}, []string{"controller"})
 )

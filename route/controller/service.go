@@ -1,8 +1,13 @@
-package main
+package controller
+
+// A Service gives a Gateway a name inside the cluster. No selector can reach the
+// replicas from the Gateway's namespace, so the Service gets an EndpointSlice.
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -13,7 +18,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
@@ -26,7 +30,6 @@ const (
 	gatewayNameLabel = "gateway.networking.k8s.io/gateway-name"
 	classNameLabel   = "gateway.networking.k8s.io/gateway-class-name"
 
-	controllerAnnotation = "routekit/controller"
 	// A label that a Gateway drops can only be noticed by its generation.
 	generationAnnotation = "routekit/gateway-generation"
 )
@@ -44,31 +47,29 @@ func serviceTrigger(changed api.Object) (api.Key, bool) {
 	return api.Key{}, false
 }
 
-func ownerName(o api.Object, group, kind string) string {
-	for _, ref := range o.Meta().OwnerReferences {
-		if ref.Kind == kind && strings.HasPrefix(ref.APIVersion, group+"/") {
-			return ref.Name
-		}
-	}
-	return ""
-}
-
-// syncService gives a Gateway a name inside the cluster. No selector can reach
-// the replicas from the Gateway's namespace, so the Service gets an EndpointSlice.
-func (w *writer) syncService(ctx context.Context, key api.Key) error {
-	_, table := w.model.get(key)
+func (c *Controller) syncService(ctx context.Context, key api.Key) error {
 	meta := api.ObjectMeta{Namespace: key.Namespace, Name: serviceName(key.Name)}
 	service, slice := &api.Service{Metadata: meta}, &api.EndpointSlice{Metadata: meta}
-	if gateway := table.Gateway(key.Namespace, key.Name); gateway != nil {
-		service.Metadata = w.serviceMeta(gateway.Object)
+	if gateway := c.store.current().table.Gateway(key.Namespace, key.Name); gateway != nil {
+		service.Metadata = c.serviceMeta(gateway.Object)
 		service.Spec.Ports = servicePorts(gateway.Listeners())
-		slice = newSlice(service, parseIPs(gateway.Addresses))
+		slice = newSlice(service, gateway.Addresses)
 	}
-	hasPorts := len(service.Spec.Ports) > 0
-	if err := w.ensure(ctx, service, hasPorts); err != nil {
+	if len(service.Spec.Ports) == 0 {
+		return errors.Join(c.withdraw(ctx, service.Key()), c.withdraw(ctx, slice.Key()))
+	}
+	err := c.ensure(ctx, service, func(stored api.Object) bool {
+		return slices.Equal(stored.(*api.Service).Spec.Ports, service.Spec.Ports)
+	})
+	if err != nil {
 		return err
 	}
-	return w.ensure(ctx, slice, hasPorts && len(slice.Endpoints) > 0)
+	if len(slice.Endpoints) == 0 {
+		return c.withdraw(ctx, slice.Key())
+	}
+	return c.ensure(ctx, slice, func(stored api.Object) bool {
+		return reflect.DeepEqual(stored.(*api.EndpointSlice).EndpointSlice, slice.EndpointSlice)
+	})
 }
 
 // serviceName falls back on a digest, since Gateways have the freer names.
@@ -79,7 +80,7 @@ func serviceName(gateway string) string {
 	return fmt.Sprintf("routekit-%.8x", sha256.Sum256([]byte(gateway)))
 }
 
-func (w *writer) serviceMeta(gateway *api.Gateway) api.ObjectMeta {
+func (c *Controller) serviceMeta(gateway *api.Gateway) api.ObjectMeta {
 	owner, infrastructure := &gateway.Metadata, &gateway.Spec.Infrastructure
 	names := map[string]string{gatewayNameLabel: owner.Name, classNameLabel: gateway.Spec.GatewayClassName}
 	maps.DeleteFunc(names, func(_, name string) bool { return len(name) > validation.LabelValueMaxLength })
@@ -88,12 +89,10 @@ func (w *writer) serviceMeta(gateway *api.Gateway) api.ObjectMeta {
 		Name:      serviceName(owner.Name),
 		Labels:    labels.Merge(infrastructure.Labels, names),
 		Annotations: labels.Merge(infrastructure.Annotations, map[string]string{
-			controllerAnnotation: w.controllerName,
+			controllerAnnotation: c.config.Name,
 			generationAnnotation: strconv.FormatInt(owner.Generation, 10),
 		}),
-		OwnerReferences: []api.OwnerRef{
-			{APIVersion: api.GroupGateway + "/v1", Kind: "Gateway", Name: owner.Name, UID: owner.UID, Controller: true},
-		},
+		OwnerReferences: c.ownedBy(gateway),
 	}
 }
 
@@ -111,7 +110,7 @@ func servicePorts(listeners []*route.Listener) []api.ServicePort {
 	return slices.Compact(ports)
 }
 
-func newSlice(service *api.Service, ips []netip.Addr) *api.EndpointSlice {
+func newSlice(service *api.Service, addresses []api.Address) *api.EndpointSlice {
 	slice := &api.EndpointSlice{Metadata: service.Metadata}
 	slice.Metadata.Labels = labels.Merge(service.Metadata.Labels, map[string]string{
 		serviceNameLabel: service.Metadata.Name,
@@ -120,51 +119,20 @@ func newSlice(service *api.Service, ips []netip.Addr) *api.EndpointSlice {
 	for _, port := range service.Spec.Ports {
 		slice.Ports = append(slice.Ports, target.EndpointPort{Name: port.Name, Protocol: port.Protocol, Port: port.Port})
 	}
-	// Kubernetes takes no loopback endpoint. The pool has one family.
-	for _, ip := range slices.DeleteFunc(ips, netip.Addr.IsLoopback) {
-		if slice.AddressType = "IPv6"; ip.Is4() {
-			slice.AddressType = "IPv4"
+	// Kubernetes takes no loopback endpoint, and one family in a slice.
+	for _, address := range addresses {
+		ip, err := netip.ParseAddr(address.Value)
+		family := "IPv6"
+		if ip.Is4() {
+			family = "IPv4"
 		}
-		slice.Endpoints = append(slice.Endpoints, target.Endpoint{
-			Addresses:  []string{ip.String()},
-			Conditions: target.EndpointConditions{Ready: new(true)},
-		})
+		if err == nil && !ip.IsLoopback() && cmp.Or(slice.AddressType, family) == family {
+			slice.AddressType = family
+			slice.Endpoints = append(slice.Endpoints, target.Endpoint{
+				Addresses:  []string{ip.String()},
+				Conditions: target.EndpointConditions{Ready: new(true)},
+			})
+		}
 	}
 	return slice
-}
-
-// ensure applies or deletes an object, and leaves alone one that is not ours.
-func (w *writer) ensure(ctx context.Context, o api.Object, wanted bool) error {
-	stored, _ := w.model.get(o.Key())
-	exists := stored.parsed != nil
-	ours := exists && stored.parsed.Meta().Annotations[controllerAnnotation] == w.controllerName
-	switch {
-	case !wanted && ours:
-		return w.delete(ctx, stored.parsed)
-	case !wanted, ours && upToDate(stored.parsed, o):
-		return nil
-	case exists && !ours:
-		return fmt.Errorf("%s belongs to someone else", o.Key())
-	}
-	u, err := toUnstructured(o)
-	if err != nil {
-		return err
-	}
-	return w.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(u), client.FieldOwner("routekit"), client.ForceOwnership)
-}
-
-// upToDate reports whether stored has all that applying wanted would set.
-func upToDate(stored, wanted api.Object) bool {
-	s, w := stored.Meta(), wanted.Meta()
-	if !containsAll(s.Labels, w.Labels) || !containsAll(s.Annotations, w.Annotations) || !slices.Contains(s.OwnerReferences, w.OwnerReferences[0]) {
-		return false
-	}
-	if service, ok := stored.(*api.Service); ok {
-		return slices.Equal(service.Spec.Ports, wanted.(*api.Service).Spec.Ports)
-	}
-	return reflect.DeepEqual(stored.(*api.EndpointSlice).EndpointSlice, wanted.(*api.EndpointSlice).EndpointSlice)
-}
-
-func containsAll(set, subset map[string]string) bool {
-	return labels.Equals(set, labels.Merge(set, subset))
 }

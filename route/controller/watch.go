@@ -1,0 +1,214 @@
+package controller
+
+// Watching uses client-go's reflectors without informers. An informer would keep
+// a second copy of every object, with all the data of every Secret.
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/routekit/routekit/route/api"
+)
+
+// crdInterval is how often to look for a CRD that is not installed.
+const crdInterval = 5 * time.Second
+
+// A stream is what one watch covers: a kind in one namespace, or else in all.
+type stream struct {
+	kind      api.GroupKind
+	namespace string
+}
+
+func (s stream) String() string { return path.Join(s.kind.Group, s.kind.Kind, s.namespace) }
+
+func (s stream) covers(key api.Key) bool {
+	return kindOf(key) == s.kind && (s.namespace == "" || s.namespace == key.Namespace)
+}
+
+// watch passes the objects of a kind to the inbox until ctx ends. It calls listed
+// once the inbox has all that exist, which is none while the CRD is missing.
+func (c *Controller) watch(ctx context.Context, kind api.GroupKind, listed func()) {
+	defer listed()
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		switch resource, err := c.discover(ctx, kind); {
+		case err != nil && ctx.Err() == nil:
+			c.log.Error(err, "looking for a kind", "kind", stream{kind: kind})
+		case resource == nil:
+			listed()
+		default:
+			c.watchResource(ctx, kind, resource, listed)
+		}
+	}, crdInterval)
+}
+
+// discover returns a kind's resource in the version that the cluster prefers, or
+// nil. It caches nothing, so that it notices when an upgrade retires a version.
+func (c *Controller) discover(ctx context.Context, kind api.GroupKind) (*metav1.APIResource, error) {
+	get := func(result runtime.Object, path ...string) error {
+		err := c.discovery.RESTClient().Get().AbsPath(path...).Do(ctx).Into(result)
+		if apierrors.IsNotFound(err) {
+			return nil
+		}
+		return err
+	}
+	root, group := "/api", metav1.APIGroup{Versions: []metav1.GroupVersionForDiscovery{{GroupVersion: "v1", Version: "v1"}}}
+	if kind.Group != "" {
+		root, group = "/apis", metav1.APIGroup{}
+		if err := get(&group, root, kind.Group); err != nil {
+			return nil, err
+		}
+	}
+	for _, version := range group.Versions { // the preferred one is first
+		var list metav1.APIResourceList
+		if err := get(&list, root, version.GroupVersion); err != nil {
+			return nil, err
+		}
+		for _, resource := range list.APIResources {
+			if resource.Kind == kind.Kind && !strings.Contains(resource.Name, "/") {
+				resource.Group, resource.Version = kind.Group, version.Version
+				return &resource, nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+// watchResource returns when ctx ends or the resource is no longer served.
+func (c *Controller) watchResource(ctx context.Context, kind api.GroupKind, resource *metav1.APIResource, listed func()) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	namespaces, selector := c.config.Namespaces, ""
+	if kind == leaseKind {
+		namespaces, selector = []string{c.config.LeaseNamespace}, memberLabel+"="+c.leaseName()
+	} else if len(namespaces) == 0 || !resource.Namespaced {
+		namespaces = []string{metav1.NamespaceAll}
+	}
+	var running, unlisted sync.WaitGroup
+	for _, namespace := range namespaces {
+		unlisted.Add(1)
+		f := &feed{
+			Controller: c,
+			stream:     stream{kind, namespace},
+			resource:   schema.GroupVersionResource{Group: resource.Group, Version: resource.Version, Resource: resource.Name},
+			listed:     sync.OnceFunc(unlisted.Done),
+		}
+		running.Go(func() {
+			defer f.listed()
+			f.run(ctx, selector, stop)
+		})
+	}
+	if unlisted.Wait(); ctx.Err() == nil {
+		listed()
+	}
+	running.Wait()
+}
+
+// A feed takes the place of a reflector's store. It converts the objects of one
+// stream, and passes them to the inbox.
+type feed struct {
+	*Controller
+	stream   stream
+	resource schema.GroupVersionResource
+	listed   func()
+}
+
+var _ interface {
+	cache.TransformingStore
+	cache.ReflectorBookmarkStore
+} = (*feed)(nil)
+
+func (f *feed) run(ctx context.Context, selector string, gone func()) {
+	client := f.reader.Resource(f.resource).Namespace(f.stream.namespace)
+	source := &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+			if options.LabelSelector = selector; options.ResourceVersion == "0" {
+				options.ResourceVersion = "" // "0" would accept a list of any age
+			}
+			list, err := client.List(ctx, options)
+			if apierrors.IsNotFound(err) {
+				gone()
+			}
+			return list, err
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			options.LabelSelector = selector
+			return client.Watch(ctx, options)
+		},
+	}
+	options := cache.ReflectorOptions{Name: "routekit", TypeDescription: f.stream.String(), Logger: &f.log}
+	cache.NewReflectorWithOptions(source, new(unstructured.Unstructured), f, options).RunWithContext(ctx)
+}
+
+// An arrival is a converted object, with the metadata that a reflector needs.
+type arrival struct {
+	metav1.ObjectMeta
+	object
+}
+
+// Transformer has a streamed list converted as it arrives, so that it is never
+// held in its much larger unstructured form.
+func (f *feed) Transformer() cache.TransformFunc {
+	return func(item any) (any, error) { return f.receive(item), nil }
+}
+
+func (f *feed) receive(item any) *arrival {
+	u, ok := item.(*unstructured.Unstructured)
+	if !ok {
+		return item.(*arrival)
+	}
+	a := &arrival{ObjectMeta: metav1.ObjectMeta{Namespace: u.GetNamespace(), Name: u.GetName(), ResourceVersion: u.GetResourceVersion()}}
+	var err error
+	if a.object, err = f.config.convert(f.key(a), u); err != nil {
+		f.log.Error(fmt.Errorf("%s: %w", f.key(a), err), "keeping the previous version, if any")
+	}
+	return a
+}
+
+func (f *feed) key(o metav1.Object) api.Key {
+	return api.Key{Group: f.stream.kind.Group, Kind: f.stream.kind.Kind, Namespace: o.GetNamespace(), Name: o.GetName()}
+}
+
+func (f *feed) Add(item any) error { return f.Update(item) }
+
+func (f *feed) Update(item any) error {
+	a := f.receive(item)
+	f.inbox.put(f.stream, f.key(a), a.object, a.ResourceVersion)
+	return nil
+}
+
+func (f *feed) Delete(item any) error {
+	u := item.(*unstructured.Unstructured)
+	f.inbox.put(f.stream, f.key(u), object{}, u.GetResourceVersion())
+	return nil
+}
+
+func (f *feed) Replace(items []any, version string) error {
+	objects := make(map[api.Key]object, len(items))
+	for _, item := range items {
+		a := f.receive(item)
+		objects[f.key(a)] = a.object
+	}
+	f.inbox.replace(f.stream, listing{f.resource, version}, objects)
+	f.listed()
+	return nil
+}
+
+func (f *feed) Bookmark(version string) error {
+	f.inbox.reach(f.stream, version)
+	return nil
+}
+
+func (*feed) Resync() error { return nil }
