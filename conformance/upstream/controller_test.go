@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -204,8 +205,13 @@ func testBusyPort(t *testing.T, s *site) {
 	busy, err := net.Listen("tcp", edge+":80")
 	check(t, err)
 	s.start()
-	s.sync()
+	programmed := condition("", "Programmed") + " " + condition(".listeners[0]", "Programmed")
+	s.await("Gateway/edge", programmed, "False False")
+	if message := s.read("Gateway/edge", `{.status.conditions[?(@.type=="Programmed")].message}`); !strings.Contains(message, "cannot open tcp port 80") {
+		t.Errorf("the message is %q", message)
+	}
 	check(t, busy.Close())
+	s.await("Gateway/edge", programmed, "True True")
 	s.awaitAnswer(edge, "shop.test/", "v1")
 }
 
