@@ -31,7 +31,7 @@ type job struct {
 
 // lead does the jobs until ctx ends.
 func (c *Controller) lead(ctx context.Context) {
-	jobs := []job{c.statusJob()}
+	jobs := []job{c.statusJob(), {name: "selectors", trigger: c.selectorTrigger, sync: c.syncSelector}}
 	if c.config.GatewayServices {
 		jobs = append(jobs, job{name: "services", trigger: serviceTrigger, sync: c.syncService})
 	}

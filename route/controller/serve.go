@@ -48,6 +48,7 @@ func (s *server) step() {
 	b := s.inbox.take()
 	s.complete(b)
 	s.observe(b)
+	s.refileSlices(b)
 	for key, o := range b.objects {
 		s.feed(key, o.parsed)
 	}

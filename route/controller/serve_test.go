@@ -16,6 +16,7 @@ import (
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/crd"
 	"github.com/routekit/routekit/route/proxy"
+	"github.com/routekit/routekit/target"
 )
 
 func TestEveryKindThatRoutekitReadsIsWatched(t *testing.T) {
@@ -176,6 +177,26 @@ func TestServeErrorShowsInProgrammed(t *testing.T) {
 		note("extra", set.Conditions, set.Listeners)
 		if fmt.Sprint(failed) != test.want || (r.retry == nil) != (test.err == nil) {
 			t.Errorf("%v: not programmed are %v, want %s; retry is %v", test.err, failed, test.want, r.retry)
+		}
+	}
+}
+
+func TestSelectorsSlicesAreFiledUnderItsXBackend(t *testing.T) {
+	service := func(controller string) string {
+		return `{apiVersion: v1, kind: Service, metadata: {name: cart, namespace: shop, annotations: {routekit/controller: ` + controller + `},
+  ownerReferences: [{apiVersion: gateway.networking.x-k8s.io/v1alpha1, kind: XBackend, name: pods, uid: u}]}}`
+	}
+	r := newRig(t, Config{})
+	port := target.ServicePort{Namespace: "shop", Service: "XBackend.gateway.networking.x-k8s.io/pods"}
+	for _, step := range []struct{ manifest, want string }{
+		{endpoints("a", `{addresses: [10.0.0.1]}`), "[]"},
+		{service("example.com/other"), "[]"},
+		{service("example.com/test"), "[10.0.0.1:8080]"},
+		{endpoints("b", `{addresses: [10.0.0.2]}`), "[10.0.0.1:8080 10.0.0.2:8080]"},
+		{endpoints("a", ""), "[10.0.0.2:8080]"},
+	} {
+		if r.apply(step.manifest); fmt.Sprint(r.config.State.Endpoints.Ready(port)) != step.want {
+			t.Errorf("after %s\ngot %v, want %s", step.manifest, r.config.State.Endpoints.Ready(port), step.want)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -63,6 +64,22 @@ func (s *store) get(key api.Key) (object, snapshot) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return s.objects[kindOf(key)][nameOf(key)], s.served
+}
+
+// await returns once an object exists, ctx has ended or the time is up.
+func (s *store) await(ctx context.Context, key api.Key, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for ctx.Err() == nil {
+		changed := s.next()
+		if o, _ := s.get(key); o.parsed != nil {
+			return
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
 }
 
 func (s *store) list(kinds ...api.GroupKind) []api.Object {
