@@ -19,6 +19,10 @@ type Routekit struct {
 	Loader  route.Loader   // its Warn gets the warnings of loading
 	Options []route.Option // such as your own filters and matchers
 
+	// Objects, if set, is called in place of [Load.Objects], for example to add
+	// objects that are rendered from templates.
+	Objects func(*Load, route.Loader) ([]api.Object, error)
+
 	// TrustedProxies are the sources whose forwarding headers are believed, as
 	// described at [route.SetForwarding].
 	TrustedProxies []netip.Prefix
@@ -57,7 +61,11 @@ func (d *Routekit) ask(q Query) (Reply, error) {
 
 func (d *Routekit) load(l *Load) (Reply, error) {
 	d.table, d.dns = nil, nil
-	objects, err := l.Objects(d.Loader)
+	read := d.Objects
+	if read == nil {
+		read = (*Load).Objects
+	}
+	objects, err := read(l, d.Loader)
 	problems := api.Problems{}
 	if err != nil && !errors.As(err, &problems) {
 		return Reply{}, err

@@ -3,185 +3,140 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
-	"github.com/routekit/routekit/conformance"
-	"github.com/routekit/routekit/conformance/internal/inspect"
+	"github.com/routekit/routekit/conformance/internal/repo"
+	"github.com/routekit/routekit/conformance/internal/report"
 	"github.com/routekit/routekit/conformance/internal/term"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/analyze"
-	"github.com/routekit/routekit/route/api"
 )
 
 var diffCommand = &command{
 	name: "diff", args: "OLD NEW",
 	summary: "Show the requests whose outcome a change affects",
 	about: `OLD and NEW are each a file, a folder or -. What -f names is added to both.
+With --base, the inputs are compared with themselves at a Git revision. Two -k, or
+two --flux, and no arguments are compared with each other.
+
 Each request shown was run through both tables, and stands for all that go the
 same way. Exit 1 means that there are changes.`,
 	examples: `routekit diff old/ new/
+routekit diff --base main -k overlays/prod
+routekit diff --base origin/main -o markdown
 git show main:route.yaml | routekit diff - route.yaml -f gateway.yaml`,
+	formats: []string{"markdown"},
 	setUp: func(c *call, flags *flagSet) func([]string) error {
+		var base string
+		flags.add("base", "REV", "compare the working tree with this Git revision", func(s string) error {
+			if base = s; s == "" {
+				return errors.New("want a branch, a tag or a commit")
+			}
+			return nil
+		})
 		in := newFileInput(c, flags)
-		return func(args []string) error { return c.diff(in, args) }
+		return func(args []string) error { return c.diff(in, base, args) }
 	},
 }
 
-func (c *call) diff(in *input, args []string) error {
-	if len(args) != 2 {
-		return usagef("diff needs two paths, OLD and NEW")
+// A comparison is the answer of the diff command for one cluster.
+type comparison struct {
+	Cluster string `json:"cluster,omitempty"`
+	analyze.Report
+	notes
+
+	before, after *route.Table
+}
+
+func (c *call) diff(in *input, base string, args []string) error {
+	pairs, err := in.pairs(base, args)
+	if err != nil {
+		return err
 	}
-	if args[0] == "-" && args[1] == "-" || slices.Contains(in.paths, "-") {
-		return usagef("standard input can be read only once: as OLD or as NEW")
+	var all []*comparison
+	for _, p := range pairs {
+		all = append(all, c.compare(p))
 	}
-	before, oldErr := in.table(args[0])
-	in.warnings = nil // only those of NEW can still be acted on
-	after, newErr := in.table(args[1])
-	if oldErr != nil || newErr != nil {
-		oldProblems, _ := errors.AsType[api.Problems](oldErr)
-		newProblems, _ := errors.AsType[api.Problems](newErr)
-		return api.Problems(sortProblems(slices.Concat(oldProblems, newProblems)))
+	if err := c.printComparisons(all, in.cluster == "" && all[0].Cluster != ""); err != nil {
+		return err
 	}
-	stop := term.Progress(c.stderr, func() string { return "comparing" })
-	report := analyze.Diff(before, after)
-	stop()
-	report.Changes = orEmpty(report.Changes)
-	assumed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.Assumptions(), after.Assumptions()))))
-	n := notes{assumed, sortProblems(slices.Concat(in.warnings, after.Problems()))}
-	if c.format == "json" {
-		if err := c.printJSON(struct {
-			analyze.Report
-			notes
-		}{report, n}); err != nil {
-			return err
-		}
-	} else {
-		c.warn(n.Problems)
-		d := differ{c.out, before, after}
-		d.printChanges(report.Changes)
-		d.printSummary(report)
-		printAssumed(c.out, assumed)
-	}
-	if len(report.Changes) > 0 {
+	if slices.ContainsFunc(all, (*comparison).hasChanges) {
 		return errFindings
 	}
 	return nil
 }
 
-type differ struct {
-	out           *term.Printer
-	before, after *route.Table
-}
-
-// printChanges prints the requests that move between the same rules under one
-// heading, and those of them that change alike above one list of changes.
-func (d differ) printChanges(changes []analyze.Change) {
-	several := len(d.before.Gateways()) > 1 || len(d.after.Gateways()) > 1
-	last := ""
-	for i, change := range changes {
-		heading := d.heading(change, several)
-		if heading != last {
-			d.out.Break()
-			d.out.Linef("%s", term.Bold.Of(heading))
-			last = heading
-		}
-		d.out.Linef("  %s", describeQuery(queryOf(change)))
-		rows := changedFacts(change)
-		if next := changes[i+1:]; len(next) == 0 || d.heading(next[0], several) != heading ||
-			!slices.EqualFunc(rows, changedFacts(next[0]), slices.Equal) {
-			d.out.Table("    ", rows)
-		}
+func (c *call) compare(p pair) *comparison {
+	defer term.Progress(c.stderr, func() string { return "comparing" })()
+	before, after := p.old.table, p.new.table
+	x := &comparison{Cluster: p.new.cluster, Report: analyze.Diff(before, after), before: before, after: after}
+	x.Changes = orEmpty(x.Changes)
+	for _, key := range repo.ChangedUnchecked(p.old.manifests, p.new.manifests) {
+		x.Undecided = append(x.Undecided, analyze.Undecided{Object: key.String(), Reason: "its routes have changed, and they are not Gateway API manifests"})
 	}
+	x.Assumed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.Assumptions(), after.Assumptions()))))
+	x.Problems = p.new.problems(after.Problems()) // only those of NEW can still be acted on
+	return x
 }
 
-func (d differ) heading(change analyze.Change, withGateway bool) string {
-	from, to := inspect.Rule(d.before, &change.Old), inspect.Rule(d.after, &change.New)
-	var s string
+func (x *comparison) hasChanges() bool { return len(x.Changes) > 0 }
+
+func (x *comparison) summary() string {
 	switch {
-	case from == nil && to == nil:
-		s = "No rule, before or after"
-	case from == nil:
-		s = fmt.Sprintf("Newly taken by %s", refTo(to))
-	case to == nil:
-		s = fmt.Sprintf("No longer taken by %s", refTo(from))
-	case from.Route.Key == to.Route.Key && from.Index == to.Index:
-		s = fmt.Sprintf("Changed in %s", refTo(to))
-	default:
-		s = fmt.Sprintf("Moved from %s to %s", refTo(from).title(), refTo(to))
+	case len(x.Undecided) > 0:
+		return fmt.Sprintf("%s found, %d undecided.", plural(len(x.Changes), "change"), len(x.Undecided))
+	case x.hasChanges():
+		return plural(len(x.Changes), "change") + "."
 	}
-	if !withGateway {
-		return s
-	}
-	if change.Request != nil {
-		return s + ", on Gateway " + change.Request.Gateway
-	}
-	return s + ", on Gateway " + change.Connection.Gateway
+	return "No changes."
 }
 
-func queryOf(change analyze.Change) conformance.Query {
-	if change.Connection != nil {
-		return conformance.Query{Connection: new(conformance.Connection(*change.Connection))}
-	}
-	r := change.Request
-	headers := conformance.Headers{}
-	for name, value := range r.Headers {
-		headers[name] = []string{value}
-	}
-	return conformance.Query{Request: &conformance.Request{
-		URL: r.URL, Method: r.Method, Headers: headers, Source: r.Source, SNI: r.SNI, Port: r.Port, Via: r.Via,
-	}}
+// print prints what differs. Markdown shows the same text.
+func (x *comparison) print(out *term.Printer) {
+	d := differ{out, x.before, x.after}
+	d.printChanges(x.Changes)
+	d.printUndecided(x.Undecided)
 }
 
-func changedFacts(change analyze.Change) (rows []term.Row) {
-	before, after := change.Old, change.New
-	if before.Forwarded == nil || after.Forwarded == nil { // the backend says it all
-		before.Forwarded, after.Forwarded = nil, nil
+func (c *call) printComparisons(all []*comparison, byCluster bool) error {
+	switch {
+	case c.format == "json" && byCluster:
+		return c.printJSON(map[string][]*comparison{"clusters": all})
+	case c.format == "json":
+		return c.printJSON(all[0])
 	}
-	add := func(sign string, style term.Style, facts, except []fact) {
-		for _, f := range facts {
-			if !slices.Contains(except, f) {
-				rows = append(rows, term.Row{style.Of(sign + f.label), style.Of(f.value)})
-			}
+	var problems report.Check
+	for _, x := range all {
+		problems.Add(x.Cluster, x.Problems)
+	}
+	c.warnOf(problems.Groups())
+	if c.format == "markdown" {
+		var diffs []report.Diff
+		for _, x := range all {
+			var text strings.Builder
+			out := term.NewPrinter(&text)
+			x.print(out)
+			out.Flush()
+			diffs = append(diffs, report.Diff{Cluster: x.Cluster, Summary: x.summary(), Text: text.String()})
 		}
+		_, err := io.WriteString(c.out, report.DiffMarkdown(diffs))
+		return err
 	}
-	add("- ", term.Red, factsOf(&before), factsOf(&after))
-	add("+ ", term.Green, factsOf(&after), factsOf(&before))
-	if rows == nil { // finer than facts are printed
-		rows = append(rows, term.Row{"~ " + strings.Join(change.Fields, ", ")})
-	}
-	return rows
-}
-
-func (d differ) printSummary(report analyze.Report) {
-	d.out.Break()
-	if len(report.Undecided) == 0 {
-		if len(report.Changes) == 0 {
-			d.out.Linef("%s", term.Green.Of("No changes."))
-		} else {
-			d.out.Linef("%s.", plural(len(report.Changes), "change"))
+	for _, x := range all {
+		if byCluster {
+			c.out.Break()
+			c.out.Linef("%s", term.Bold.Of("Cluster "+x.Cluster))
 		}
-		return
+		x.print(c.out)
+		style := term.Plain
+		if !x.hasChanges() && len(x.Undecided) == 0 {
+			style = term.Green
+		}
+		c.out.Break()
+		c.out.Linef("%s", style.Of(x.summary()))
+		printAssumed(c.out, x.Assumed)
 	}
-	d.out.Linef("%s", term.Yellow.Of("Undecided, so review these by hand:"))
-	for _, u := range report.Undecided {
-		d.out.Linef("  %s", d.subject(u))
-		d.out.Linef("    %s", u.Reason)
-	}
-	d.out.Break()
-	d.out.Linef("%s found, %s undecided.", plural(len(report.Changes), "change"), len(report.Undecided))
-}
-
-func (d differ) subject(u analyze.Undecided) string {
-	table, age := d.after, ""
-	if u.Old {
-		table, age = d.before, "the old "
-	}
-	if rule := inspect.Rule(table, &route.Outcome{Route: u.Object, Rule: u.Rule}); rule != nil {
-		return age + refTo(rule).String()
-	}
-	if u.Listener != "" {
-		return u.Object + " listener " + u.Listener
-	}
-	return u.Object
+	return nil
 }

@@ -2,12 +2,13 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/routekit/routekit/conformance/internal/inspect"
 	"github.com/routekit/routekit/conformance/internal/jsonyaml"
 	"github.com/routekit/routekit/conformance/internal/term"
 	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/target"
 )
 
@@ -49,21 +50,51 @@ func (c *call) dns(in *input, options route.DNSOptions, args []string) error {
 	if err != nil {
 		return usageError{err}
 	}
-	n := notes{table.Assumptions(), sortProblems(slices.Concat(in.warnings, table.Problems(), dns.Warnings))}
+	pending, err := in.pendingNames(options, dns)
+	if err != nil {
+		return err
+	}
+	n := notes{table.Assumptions(), in.problems(table.Problems(), dns.Warnings)}
 	if c.format == "json" {
 		return c.printJSON(struct {
 			Records []target.DNSRecord `json:"records"`
+			Pending []pendingName      `json:"pending,omitempty"`
 			notes
-		}{orEmpty(dns.Records), n})
+		}{orEmpty(dns.Records), pending, n})
 	}
 	c.warn(n.Problems)
 	if c.format == "yaml" {
 		printAssumed(c.log, n.Assumed)
 		return c.printEndpoints(dns.Endpoints())
 	}
-	printRecords(c.out, dns.Records)
+	printRecords(c.out, dns.Records, pending)
 	printAssumed(c.out, n.Assumed)
 	return nil
+}
+
+// A pendingName will get a record once its Gateway has an address.
+type pendingName struct {
+	Name    string             `json:"name"`
+	Reasons []target.DNSReason `json:"reasons"`
+}
+
+// pendingNames returns the names that have no record, but would if every Gateway had an address.
+func (in *input) pendingNames(options route.DNSOptions, known *route.DNS) (pending []pendingName, _ error) {
+	anyAddress := route.WithAddresses(func(*api.Gateway) ([]api.Address, error) { return []api.Address{{Value: "192.0.2.1"}}, nil })
+	all, err := inspect.Compile(in.manifests.Objects, in.strict, append(in.options(), anyAddress)...).DNS(options)
+	if err != nil {
+		return nil, err
+	}
+	listed := map[string]bool{}
+	for _, r := range known.Records {
+		listed[r.Name] = true
+	}
+	for _, r := range all.Records {
+		if !listed[r.Name] {
+			listed[r.Name], pending = true, append(pending, pendingName{r.Name, r.Reasons})
+		}
+	}
+	return pending, nil
 }
 
 func (c *call) printEndpoints(endpoints []route.DNSEndpoint) error {
@@ -84,8 +115,8 @@ func (c *call) printEndpoints(endpoints []route.DNSEndpoint) error {
 	return nil
 }
 
-func printRecords(p *term.Printer, records []target.DNSRecord) {
-	if len(records) == 0 {
+func printRecords(p *term.Printer, records []target.DNSRecord, pending []pendingName) {
+	if len(records)+len(pending) == 0 {
 		p.Linef("No records. A name needs an accepted route, and a target annotation or a Gateway address.")
 		return
 	}
@@ -105,6 +136,13 @@ func printRecords(p *term.Printer, records []target.DNSRecord) {
 		}
 		for _, property := range r.Properties {
 			rows = append(rows, term.Row{"", "", "", "", term.Dim.Of(property.Name + "=" + property.Value)})
+		}
+	}
+	for _, name := range pending {
+		row := term.Row{name.Name, "-", "-", term.Yellow.Of("unknown")}
+		for _, why := range name.Reasons {
+			rows = append(rows, append(row, describeReason(why)+", which has none yet"))
+			row = term.Row{"", "", "", ""}
 		}
 	}
 	p.Table("", rows)

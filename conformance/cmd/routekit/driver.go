@@ -19,9 +19,7 @@ routekit test --driver 'routekit driver'`,
 			if len(args) > 0 {
 				return usagef("driver takes no arguments; it reads queries from standard input")
 			}
-			driver := in.driver()
-			driver.Loader.Warn = nil // they would pile up unread
-			return conformance.Serve(context.Background(), in.strictIfAsked(driver), c.stdin, c.stdout)
+			return conformance.Serve(context.Background(), in.strictIfAsked(in.driver()), c.stdin, c.stdout)
 		}
 	},
 }

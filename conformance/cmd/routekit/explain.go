@@ -12,6 +12,7 @@ import (
 	"github.com/routekit/routekit/conformance"
 	"github.com/routekit/routekit/conformance/internal/inspect"
 	"github.com/routekit/routekit/conformance/internal/rawurl"
+	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
 )
 
@@ -28,7 +29,7 @@ routekit explain -f deploy/ --source 192.0.2.7 tcp://db.example.com:5432`,
 		e := &explainer{call: c, request: conformance.Request{Headers: conformance.Headers{}}}
 		flags.string(&e.request.Method, "X, method", "METHOD", "the request's method (GET)")
 		flags.add("H, header", "'K: v'", "a header line; repeats", e.addHeader)
-		flags.string(&e.request.Gateway, "gateway", "[NS/]NAME", "the Gateway, if there are several")
+		flags.string(&e.request.Gateway, "gateway", "[NS/]NAME", "the Gateway, if several serve the URL")
 		flags.add("port", "PORT", "the listener's port, if it is not the URL's", func(s string) error {
 			port, err := strconv.ParseUint(s, 10, 16)
 			if e.request.Port = int(port); err != nil || port == 0 {
@@ -60,6 +61,7 @@ type explanation struct {
 	Outcome    route.Outcome     `json:"outcome"`
 	Reason     string            `json:"reason,omitempty"` // why no rule won
 	Candidates []route.Candidate `json:"candidates"`
+	Elsewhere  []place           `json:"elsewhere,omitempty"` // where the host is served, if no rule won
 	notes
 
 	listener *route.Listener
@@ -86,17 +88,20 @@ func (e *explainer) run(args []string) error {
 	if slices.ContainsFunc(paths, func(arg string) bool { return strings.Contains(arg, "://") }) {
 		return usagef("explain takes one URL")
 	}
+	if err := e.input.configure(paths); err != nil {
+		return err
+	}
 	gatewayName := e.request.Gateway
 	e.request.Gateway = ""
 	q, err := e.question()
 	if err != nil {
 		return usageError{err}
 	}
-	table, err := e.input.table(paths...)
+	table, err := e.input.table()
 	if err != nil {
 		return err
 	}
-	problems := sortProblems(slices.Concat(e.input.warnings, table.Problems()))
+	problems := e.input.problems(table.Problems())
 	x, err := e.answer(table, gatewayName, q)
 	switch {
 	case err != nil:
@@ -112,6 +117,8 @@ func (e *explainer) run(args []string) error {
 
 // A question is one request or connection, to put to any Gateway.
 type question struct {
+	host    string // or server name; empty for a plain connection
+	port    int
 	rule    func(*route.Gateway) *route.Rule
 	outcome func(*route.Gateway) (route.Outcome, error)
 	explain func(*route.Gateway) route.Explanation
@@ -135,6 +142,7 @@ func (e *explainer) question() (*question, error) {
 	req, port, err := e.request.Parse()
 	route.SetForwarding(&req, e.input.routing.TrustedProxies)
 	return &question{
+		host: match.NormalizeHost(req.Host), port: port,
 		rule:    func(g *route.Gateway) *route.Rule { return g.Match(port, &req) },
 		outcome: func(g *route.Gateway) (route.Outcome, error) { return g.Outcome(port, &req, e.request.Via) },
 		explain: func(g *route.Gateway) route.Explanation { return g.Explain(port, &req) },
@@ -159,6 +167,7 @@ func (e *explainer) connectionQuestion(u rawurl.URL) (*question, error) {
 	}
 	conn, err := c.Parse()
 	return &question{
+		host: match.NormalizeHost(c.SNI), port: c.Port,
 		rule:    func(g *route.Gateway) *route.Rule { return g.MatchConn(c.Port, &conn) },
 		outcome: func(g *route.Gateway) (route.Outcome, error) { return g.ConnOutcome(c.Port, &conn), nil },
 		explain: func(g *route.Gateway) route.Explanation { return g.ExplainConn(c.Port, &conn) },
@@ -166,17 +175,15 @@ func (e *explainer) connectionQuestion(u rawurl.URL) (*question, error) {
 }
 
 func (e *explainer) answer(table *route.Table, gatewayName string, q *question) (*explanation, error) {
-	gateway, err := inspect.Gateway(table, qualify(table, gatewayName), q.rule)
-	if errors.Is(err, inspect.ErrSeveralGateways) {
-		return nil, usagef("there are several Gateways, so choose one with --gateway: %s", inspect.Names(table.Gateways()))
-	} else if err != nil {
+	gateway, err := q.gateway(table, qualify(table, gatewayName))
+	if err != nil {
 		return nil, err
 	}
 	outcome, err := q.outcome(gateway)
 	why := q.explain(gateway)
 	return &explanation{
 		Gateway: inspect.Name(gateway), Outcome: outcome, Reason: why.Reason, Candidates: orEmpty(why.Candidates),
-		listener: why.Listener,
+		Elsewhere: q.elsewhere(table, gateway), listener: why.Listener,
 	}, err
 }
 

@@ -26,11 +26,12 @@ func (e *explainer) print(table *route.Table, x *explanation) {
 	e.out.Break()
 	rule := inspect.Rule(table, &x.Outcome)
 	e.out.Table("  ", slices.Concat(e.outcomeRows(&x.Outcome), reasonRows(x, rule)))
+	e.printElsewhere(x.Elsewhere)
 	e.printOthers(x.Candidates)
 	printAssumed(e.out, x.Outcome.Assumed)
 	if others := slices.DeleteFunc(slices.Clone(table.Gateways()), func(g *route.Gateway) bool {
 		return inspect.Name(g) == x.Gateway
-	}); rule == nil && len(others) > 0 {
+	}); rule == nil && x.Elsewhere == nil && len(others) > 0 {
 		e.out.Break()
 		e.out.Linef("To ask another Gateway, use --gateway: %s", inspect.Names(others))
 	}

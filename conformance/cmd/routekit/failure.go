@@ -52,7 +52,7 @@ func (c *call) printFailure(err error) {
 	if c.format == "json" {
 		_ = c.printJSON(f) // a failed write shows when it is flushed
 	} else {
-		printProblems(c.log, f.Problems)
+		printGroups(c.log, groupsOf(f.Problems))
 	}
 	if f.Error == "" {
 		return

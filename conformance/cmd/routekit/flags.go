@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/routekit/routekit/conformance/internal/config"
 )
 
 // A flagSet reads flags with the habits of kubectl and curl, which package flag
@@ -16,10 +18,13 @@ import (
 type flagSet struct {
 	byName map[string]flagRule
 	docs   []flagDoc
+	given  []config.Setting // what parse has set, in order
 }
 
 type flagRule struct {
+	name       string // the long one
 	takesValue bool
+	choices    []string
 	set        func(string) error
 }
 
@@ -35,7 +40,7 @@ func newFlagSet() *flagSet { return &flagSet{byName: map[string]flagRule{}} }
 func (f *flagSet) add(names, value, help string, set func(string) error) {
 	var spellings []string
 	for name := range strings.SplitSeq(names, ", ") {
-		f.byName[name] = flagRule{value != "", set}
+		f.byName[name] = flagRule{name: names[strings.LastIndex(names, " ")+1:], takesValue: value != "", set: set}
 		spellings = append(spellings, strings.Repeat("-", min(len(name), 2))+name)
 	}
 	f.docs = append(f.docs, flagDoc{strings.TrimSpace(strings.Join(spellings, ", ") + " " + value), help})
@@ -59,6 +64,11 @@ func (f *flagSet) list(p *[]string, names, value, help string) {
 	f.add(names, value, help, func(s string) error { *p = append(*p, strings.Split(s, ",")...); return nil })
 }
 
+// each declares a flag that repeats, and whose values may hold commas.
+func (f *flagSet) each(p *[]string, names, value, help string) {
+	f.add(names, value, help+"; repeats", func(s string) error { *p = append(*p, s); return nil })
+}
+
 func (f *flagSet) choice(p *string, names, value, help string, choices ...string) {
 	last := len(choices) - 1
 	list := strings.Join(choices[:last], ", ") + " or " + choices[last]
@@ -69,6 +79,11 @@ func (f *flagSet) choice(p *string, names, value, help string, choices ...string
 		*p = s
 		return nil
 	})
+	for name := range strings.SplitSeq(names, ", ") {
+		rule := f.byName[name]
+		rule.choices = choices
+		f.byName[name] = rule
+	}
 }
 
 // include declares the flags that register gives to a set of package flag.
@@ -119,6 +134,7 @@ func (f *flagSet) parseOne(args []string) (used int, err error) {
 	if err := rule.set(value); err != nil {
 		return used, fmt.Errorf("%s %q: %w", typed, value, err)
 	}
+	f.given = append(f.given, config.Setting{Flag: rule.name, Value: value})
 	return used, nil
 }
 

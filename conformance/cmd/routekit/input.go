@@ -3,16 +3,20 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
+	"os/signal"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/routekit/routekit/conformance"
 	"github.com/routekit/routekit/conformance/internal/bundle"
+	"github.com/routekit/routekit/conformance/internal/config"
 	"github.com/routekit/routekit/conformance/internal/inspect"
+	"github.com/routekit/routekit/conformance/internal/repo"
 	"github.com/routekit/routekit/conformance/internal/term"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
@@ -23,20 +27,31 @@ import (
 type input struct {
 	call *call
 
-	paths              []string
+	repo.Inputs
+	kustomizeFlags     []string
 	namespace, channel string
 	vars               map[string]string
 	env, strict        bool
 
 	routing routeflag.Flags
 
-	warnings []api.Problem // of all loads so far
+	configuration
+
+	manifests *repo.Manifests // of the last load
+	warnings  []api.Problem   // of all loads so far
 }
 
 var namespaceName = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
 
 func newInput(c *call, flags *flagSet) *input {
-	in := &input{call: c, vars: map[string]string{}}
+	in := &input{call: c}
+	in.declareOptions(flags)
+	return in
+}
+
+// declareOptions declares the flags of loading and compiling. Each is also a key of .routekit.yaml.
+func (in *input) declareOptions(flags *flagSet) {
+	in.vars = map[string]string{}
 	flags.add("n, namespace", "NAME", `the namespace of objects that have none ("default")`, func(s string) error {
 		if in.namespace = s; s != "" && !namespaceName.MatchString(s) {
 			return errors.New("want at most 63 lower-case letters, digits and inner hyphens")
@@ -55,32 +70,34 @@ func newInput(c *call, flags *flagSet) *input {
 	})
 	flags.bool(&in.env, "env", "take other ${NAME} values from the environment")
 	flags.include(in.routing.Register)
+}
+
+// newFileInput is newInput with the flags that name manifests, directly or through a configuration.
+func newFileInput(c *call, flags *flagSet) *input {
+	in := &input{call: c}
+	in.declareSources(flags)
+	in.declareOptions(flags)
+	in.declareConfiguration(flags)
 	return in
 }
 
-// newFileInput is newInput with -f.
-func newFileInput(c *call, flags *flagSet) *input {
-	var in *input
-	flags.add("f, filename", "PATH", "a file, a folder, or - for standard input; repeats", func(s string) error {
-		in.paths = append(in.paths, s)
-		return nil
+func (in *input) declareSources(flags *flagSet) {
+	flags.each(&in.Files, "f, filename", "PATH", "a file, a folder, or - for standard input")
+	flags.each(&in.Kustomize, "k, kustomize", "DIR", "a folder to render with kustomize or kubectl")
+	flags.each(&in.Flux, "flux", "DIR", "the folder from which Flux finds its Kustomizations")
+	flags.add("exclude", "GLOB", "pass over these files and folders within a folder; repeats", func(s string) error {
+		in.Exclude = append(in.Exclude, s)
+		_, err := filepath.Match(s, "")
+		return err
 	})
-	in = newInput(c, flags)
-	return in
+	flags.each(&in.kustomizeFlags, "kustomize-flag", "FLAG", "a flag for Kustomize, such as --enable-helm")
 }
 
 func (in *input) loader() route.Loader {
-	l := route.Loader{Channel: route.Channel(in.channel), Namespace: in.namespace, Stdin: in.call.stdin}
-	l.Warn = func(p api.Problem) { in.warnings = append(in.warnings, p) }
-	if len(in.vars) > 0 || in.env {
-		l.Vars = func(name string) (string, bool) {
-			if value, ok := in.vars[name]; ok || !in.env {
-				return value, ok
-			}
-			return os.LookupEnv(name)
-		}
+	return route.Loader{
+		Channel: route.Channel(in.channel), Namespace: in.namespace, Stdin: in.call.stdin,
+		Vars: repo.LookUp(in.vars, in.env),
 	}
-	return l
 }
 
 func (in *input) options() []route.Option { return in.routing.Options() }
@@ -100,42 +117,83 @@ func (in *input) strictIfAsked(d conformance.Driver) conformance.Driver {
 	})
 }
 
-// table compiles the manifests of -f and args. If some are invalid, it returns
-// a table of the rest along with an api.Problems.
+var errNoInputs = usagef("name the manifests with -f PATH, -k DIR or --flux DIR, or in %s", config.Name)
+
+// table compiles the manifests that the flags and args name, or else the
+// configuration. If some are invalid, it returns a table of the rest along with
+// an api.Problems.
 func (in *input) table(args ...string) (*route.Table, error) {
-	paths := append(slices.Clone(in.paths), args...)
-	if len(paths) == 0 {
-		return nil, usagef("name the manifests with -f PATH")
+	if err := in.configure(args); err != nil {
+		return nil, err
 	}
-	var percentDone atomic.Int64
-	if !in.call.typing(paths) {
-		defer term.Progress(in.call.stderr, func() string { return fmt.Sprintf("loading: %d%%", percentDone.Load()) })()
+	if in.IsEmpty() {
+		return nil, errNoInputs
 	}
-	if len(paths) == 1 && strings.HasSuffix(paths[0], bundle.TestSuffix) {
-		if f, err := conformance.ReadFile(paths[0]); err == nil {
-			return in.tableOf(f.Load)
+	if len(in.Files) == 1 && strings.HasSuffix(in.Files[0], bundle.TestSuffix) {
+		if f, err := conformance.ReadFile(in.Files[0]); err == nil {
+			inputs := in.Inputs
+			inputs.Load = f.Load.Objects
+			return in.compile(inputs, f.Load.Strict)
 		}
 	}
-	return in.compile(false, func(l route.Loader) ([]api.Object, error) {
-		l.Progress = func(done, total int) { percentDone.Store(100 * int64(done) / int64(max(total, 1))) }
-		return l.Load(paths...)
-	})
+	return in.compile(in.Inputs, false)
+}
+
+func (in *input) compile(inputs repo.Inputs, strict bool) (*route.Table, error) {
+	objects, err := in.read(inputs)
+	if in.manifests == nil {
+		return nil, err
+	}
+	return inspect.Compile(objects, strict || in.strict, in.options()...), err
+}
+
+// read returns the valid objects, and an api.Problems if there are others. If the
+// input cannot be read at all, it leaves in.manifests nil.
+func (in *input) read(inputs repo.Inputs) (_ []api.Object, err error) {
+	var status atomic.Value
+	status.Store("loading")
+	if !in.call.typing(inputs.Files) {
+		defer term.Progress(in.call.stderr, func() string { return status.Load().(string) })()
+	}
+	ctx := context.Background()
+	if len(inputs.Kustomize)+len(inputs.Flux) > 0 { // which have temporary folders to remove
+		var stop func()
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+	}
+	reader := repo.Reader{
+		Loader: in.loader(), Vars: in.vars, Env: in.env, KustomizeFlags: in.kustomizeFlags,
+		Compile:  func(objects []api.Object) *route.Table { return inspect.Compile(objects, false, in.options()...) },
+		Progress: func(s string) { status.Store(s) },
+	}
+	if in.manifests, err = reader.Read(ctx, inputs); err != nil {
+		return nil, unreadable(err)
+	}
+	var invalid api.Problems
+	for _, p := range in.withoutIgnored(in.manifests.Problems) {
+		if p.Severity == api.SeverityError {
+			invalid = append(invalid, p)
+		} else {
+			in.warnings = append(in.warnings, p)
+		}
+	}
+	if invalid != nil {
+		return in.manifests.Objects, invalid
+	}
+	return in.manifests.Objects, nil
+}
+
+// problems returns the warnings of loading, and the given problems of the table
+// at their sources, less those that are ignored.
+func (in *input) problems(ofTable ...[]api.Problem) []api.Problem {
+	found := slices.Concat(ofTable...)
+	for i, p := range found {
+		found[i] = in.manifests.Locate(p)
+	}
+	return sortProblems(slices.Concat(in.warnings, in.withoutIgnored(found)))
 }
 
 // typing reports whether someone types one of paths, whom progress would disturb.
 func (c *call) typing(paths []string) bool {
 	return slices.Contains(paths, "-") && term.IsTerminal(c.stdin)
-}
-
-// tableOf is like table for the manifests of a test file.
-func (in *input) tableOf(l *conformance.Load) (*route.Table, error) {
-	return in.compile(l.Strict, l.Objects)
-}
-
-func (in *input) compile(strict bool, load func(route.Loader) ([]api.Object, error)) (*route.Table, error) {
-	objects, err := load(in.loader())
-	if err != nil && !errors.As(err, new(api.Problems)) {
-		return nil, unreadable(err)
-	}
-	return inspect.Compile(objects, strict || in.strict, in.options()...), err
 }

@@ -22,7 +22,7 @@ type command struct {
 }
 
 func commands() []*command {
-	return []*command{explainCommand, checkCommand, testCommand, treeCommand, dnsCommand, diffCommand, driverCommand, versionCommand, helpCommand()}
+	return []*command{explainCommand, checkCommand, testCommand, treeCommand, dnsCommand, diffCommand, driverCommand, completionCommand, versionCommand, helpCommand()}
 }
 
 func lookUp(name string) (*command, error) {
@@ -52,6 +52,10 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exitCode int
 	if len(args) == 0 {
 		printOverview(c.log)
 		return 2
+	}
+	if args[0] == completeWord {
+		c.complete(args[1:])
+		return 0
 	}
 	switch err := c.dispatch(args); {
 	case errors.Is(err, errFindings):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routekit/routekit/conformance/internal/report"
 	"github.com/routekit/routekit/conformance/internal/term"
 	"github.com/routekit/routekit/route/api"
 )
@@ -13,11 +14,6 @@ import (
 type notes struct {
 	Assumed  []string      `json:"assumed,omitempty"`
 	Problems []api.Problem `json:"problems,omitempty"`
-}
-
-type problemsJSON struct {
-	Problems []api.Problem `json:"problems"`
-	Assumed  []string      `json:"assumed,omitempty"`
 }
 
 // sortProblems orders problems by place, and drops those that were found twice.
@@ -34,22 +30,35 @@ func sortProblems(problems []api.Problem) []api.Problem {
 	return problems
 }
 
-// printProblems prints "file:line:column: severity: ...", as editors read it.
-func printProblems(p *term.Printer, problems []api.Problem) {
-	for _, problem := range problems {
-		style := term.Yellow
-		if problem.Severity == api.SeverityError {
-			style = term.Red
-		}
-		where := api.Problem{File: problem.File, Line: problem.Line, Column: problem.Column}.String()
+func groupsOf(problems []api.Problem) [][]report.Finding {
+	var check report.Check
+	check.Add("", problems)
+	return check.Groups()
+}
+
+var severityStyles = map[api.Severity]term.Style{api.SeverityError: term.Red, api.SeverityWarning: term.Yellow}
+
+// maxRepeats is how many further places are listed for one cause.
+const maxRepeats = 10
+
+// printGroups prints "file:line:column: severity: ...", as editors read it, once for each cause.
+func printGroups(p *term.Printer, groups [][]report.Finding) {
+	for _, group := range groups {
+		f, repeats := group[0], group[1:]
+		where := f.Where()
 		if where != "" {
 			where += ": "
 		}
-		what := api.Problem{Object: problem.Object, Field: problem.Field, Message: problem.Message}
-		p.Linef("%s%s: %s [%s]", term.Bold.Of(where), style.Of(problem.Severity), what, term.Dim.Of(problem.Code))
+		p.Linef("%s%s: %s [%s]", term.Bold.Of(where), severityStyles[f.Severity].Of(f.Severity), f.What(), term.Dim.Of(f.Code))
+		for _, repeat := range repeats[:min(len(repeats), maxRepeats)] {
+			p.Linef("  also %s", api.Problem{File: repeat.File, Line: repeat.Line, Column: repeat.Column, Object: repeat.Object})
+		}
+		if len(repeats) > maxRepeats {
+			p.Linef("  and %s more; -o json lists them all", len(repeats)-maxRepeats)
+		}
 	}
-	if slices.ContainsFunc(problems, func(p api.Problem) bool { return strings.Contains(p.Message, "unexpanded ${") }) {
-		p.Linef("To supply values, use --var NAME=VALUE or --env.")
+	if slices.ContainsFunc(groups, func(g []report.Finding) bool { return strings.Contains(g[0].Message, "Kustomize's edits") }) {
+		p.Linef("To apply Kustomize's edits, use -k DIR or --flux DIR.")
 	}
 }
 
@@ -63,10 +72,12 @@ func printOmitted(p *term.Printer, prefix string, total int) {
 }
 
 // warn prints problems to standard error, ahead of the answer.
-func (c *call) warn(problems []api.Problem) {
-	printProblems(c.log, problems[:min(len(problems), maxNotes)])
-	printOmitted(c.log, "", len(problems))
-	if len(problems) > 0 {
+func (c *call) warn(problems []api.Problem) { c.warnOf(groupsOf(problems)) }
+
+func (c *call) warnOf(groups [][]report.Finding) {
+	printGroups(c.log, groups[:min(len(groups), maxNotes)])
+	printOmitted(c.log, "", len(groups))
+	if len(groups) > 0 {
 		c.log.Linef("")
 	}
 	c.log.Flush()

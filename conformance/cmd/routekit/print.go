@@ -3,8 +3,8 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"strconv"
 
+	"github.com/routekit/routekit/conformance/internal/report"
 	"github.com/routekit/routekit/conformance/internal/safe"
 	"github.com/routekit/routekit/conformance/internal/term"
 )
@@ -29,12 +29,7 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
+var plural = report.Plural
 
 func heading(names ...string) (row term.Row) {
 	for _, name := range names {

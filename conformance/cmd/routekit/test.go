@@ -17,6 +17,8 @@ import (
 	"github.com/routekit/routekit/conformance"
 	"github.com/routekit/routekit/conformance/internal/bundle"
 	"github.com/routekit/routekit/conformance/internal/child"
+	"github.com/routekit/routekit/conformance/internal/config"
+	"github.com/routekit/routekit/conformance/internal/inspect"
 	"github.com/routekit/routekit/conformance/internal/safe"
 	"github.com/routekit/routekit/conformance/internal/term"
 	"github.com/routekit/routekit/route"
@@ -34,8 +36,11 @@ var testCommand = &command{
     request: {url: "http://shop.example.com/cart", headers: {Cookie: tier=gold}}
     expect: {backend: "default/canary:80"}
 
+What -k and --flux render is added to each file's manifests. A file without any
+takes the inputs of .routekit.yaml. With --generate, the arguments are manifests.
 With --driver and no files, it runs the built-in suite.`,
 	examples: `routekit test tests/ --coverage
+routekit test --generate -f deploy/ > routes.test.yaml
 routekit test shop.test.yaml --run canary -o junit > report.xml
 routekit test --driver 'python3 driver.py' --level spec`,
 	formats: []string{"junit"},
@@ -50,6 +55,7 @@ routekit test --driver 'python3 driver.py' --level spec`,
 		flags.list(&t.withoutFeatures, "skip-feature", "NAME,...", "all but these features")
 		flags.bool(&t.coverage, "coverage", "list the rules that no test reaches")
 		flags.bool(&t.verbose, "v, verbose", "list every test, and show the driver's standard error")
+		flags.bool(&t.generate, "generate", "print a test file that pins what the manifests do today")
 		flags.bool(&t.suite, "suite", "run the built-in suite")
 		flags.add("driver", "COMMAND", "test this program, which the shell runs", func(s string) error {
 			if strings.TrimSpace(s) == "" {
@@ -71,11 +77,15 @@ routekit test --driver 'python3 driver.py' --level spec`,
 
 type tester struct {
 	*call
-	input                             *input
-	program                           conformance.Program
-	pattern                           *regexp.Regexp
-	levels, features, withoutFeatures []string
-	coverage, verbose, suite          bool
+	input                              *input
+	program                            conformance.Program
+	pattern                            *regexp.Regexp
+	levels, features, withoutFeatures  []string
+	coverage, verbose, suite, generate bool
+
+	rendered  bool                         // the flags have -k or --flux
+	shared    func() ([]api.Object, error) // reads the inputs of files without manifests, once
+	ambiguous error                        // why those are not known
 
 	report testReport
 }
@@ -83,10 +93,16 @@ type tester struct {
 func (t *tester) external() bool { return t.program.Args != nil }
 
 func (t *tester) run(args []string) error {
-	if in := t.input; t.external() && (in.namespace+in.channel != "" || in.loader().Vars != nil || in.options() != nil || in.routing.TrustedProxies != nil) {
+	if t.generate {
+		return t.generateFile(args)
+	}
+	if t.external() && slices.ContainsFunc(t.input.given(), func(s config.Setting) bool { return s.Flag != "strict" && s.Flag != "filename" }) {
 		return usagef("a driver reads the manifests itself, so --strict is the only flag about them that goes with --driver")
 	}
-	files, err := t.read(append(args, t.input.paths...))
+	files, err := t.read(append(args, t.input.Files...))
+	if err == nil && !t.suite && !t.external() {
+		err = t.configure()
+	}
 	if err != nil {
 		return err
 	}
@@ -160,7 +176,9 @@ func (t *tester) narrow(files []*conformance.File) ([]*conformance.File, error) 
 }
 
 func (t *tester) runFiles(files []*conformance.File) error {
-	ctx, driver := context.Background(), t.input.strictIfAsked(t.input.driver())
+	own := t.input.driver()
+	own.Objects = func(l *conformance.Load, _ route.Loader) ([]api.Object, error) { return t.objectsOf(l) }
+	ctx, driver := context.Background(), t.input.strictIfAsked(own)
 	if t.external() {
 		// The program has a process group of its own, which Ctrl-C does not reach.
 		var stop func()
@@ -198,17 +216,48 @@ func (t *tester) runFiles(files []*conformance.File) error {
 			done.Add(1)
 		}
 	}
-	if t.suite { // which uses the proposals on purpose
-		t.input.warnings = nil
-	}
 	t.report.Problems = sortProblems(append(t.report.Problems, t.input.warnings...))
 	return nil
 }
 
 // tableOf compiles what it can of a file's manifests. The driver judges them.
 func (t *tester) tableOf(f *conformance.File) *route.Table {
-	if table, _ := t.input.tableOf(f.Load); table != nil {
-		return table
+	objects, _ := t.objectsOf(f.Load)
+	return inspect.Compile(objects, f.Load.Strict || t.input.strict, t.input.options()...)
+}
+
+// configure applies the configuration. Here -f names test files, and not manifests.
+func (t *tester) configure() error {
+	in := t.input
+	in.flags.given = slices.DeleteFunc(in.flags.given, func(s config.Setting) bool { return s.Flag == "filename" })
+	t.rendered = len(in.Kustomize)+len(in.Flux) > 0
+	sets, err := in.sets(nil)
+	if err == nil && len(sets) > 1 { // which only matters to files without manifests
+		t.ambiguous = in.configure(nil)
+		*in = *in.with(in.file.Set, nil)
+		return nil
 	}
-	return route.Compile(nil)
+	return in.configure(nil)
+}
+
+// objectsOf reads a test file's manifests along with what the flags render, or
+// for a file without any, the inputs of the configuration.
+func (t *tester) objectsOf(l *conformance.Load) ([]api.Object, error) {
+	if t.suite { // whose faults are meant to reach the driver
+		return l.Objects(t.input.loader())
+	}
+	inputs := t.input.Inputs
+	if l.Manifests == "" {
+		if t.shared == nil {
+			t.shared = sync.OnceValues(func() ([]api.Object, error) { return t.input.read(inputs) })
+		}
+		if t.ambiguous != nil {
+			return nil, t.ambiguous
+		}
+		return t.shared()
+	}
+	if inputs.Load = l.Objects; !t.rendered {
+		inputs.Kustomize, inputs.Flux = nil, nil
+	}
+	return t.input.read(inputs)
 }

@@ -82,7 +82,7 @@ func (c *call) tree(in *input, gatewayName string, args []string) error {
 		}
 		gateways = []*route.Gateway{g}
 	}
-	t := &tree{[]gatewayNode{}, notes{table.Assumptions(), sortProblems(slices.Concat(in.warnings, table.Problems()))}}
+	t := &tree{[]gatewayNode{}, notes{table.Assumptions(), in.problems(table.Problems())}}
 	for _, g := range gateways {
 		node := gatewayNode{inspect.Name(g), g.Assumed, []listenerNode{}}
 		for _, l := range g.Listeners() {

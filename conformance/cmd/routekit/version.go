@@ -21,13 +21,18 @@ func (c *call) version(args []string) error {
 		Version    string `json:"version"`
 		GatewayAPI string `json:"gatewayAPI"`
 		Go         string `json:"go"`
-	}{"(devel)", "v1.6.3", runtime.Version()}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		v.Version = cmp.Or(info.Main.Version, v.Version)
-	}
+	}{toolVersion(), "v1.6.3", runtime.Version()}
 	if c.format == "json" {
 		return c.printJSON(v)
 	}
 	c.out.Linef("routekit %s (Gateway API %s, %s)", v.Version, v.GatewayAPI, v.Go)
 	return nil
+}
+
+func toolVersion() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "(devel)"
+	}
+	return cmp.Or(info.Main.Version, "(devel)")
 }
