@@ -1,5 +1,10 @@
 package analyze
 
+// A diff must know whether two matches do the same thing with their traffic, since
+// then it needs no witness for them. This file collects what a match does in a form
+// that can be compared. One part of it shows in a [route.Outcome], such as the
+// backends, and another does not, such as the timeouts.
+
 import (
 	"slices"
 
@@ -12,7 +17,7 @@ import (
 
 // An action is what an entry does with the traffic that it wins.
 type action struct {
-	visible
+	visibleAction
 	filters []api.Filter // the rule's and its backends', as written
 
 	timeouts *retry.Timeouts
@@ -21,8 +26,8 @@ type action struct {
 	sections []section // of an assumed Gateway
 }
 
-// visible is all that an outcome depends on, but for mirrors.
-type visible struct {
+// visibleAction is the part of an action that an outcome shows, apart from mirrors.
+type visibleAction struct {
 	broken, forcesHTTPS bool
 	compiled            []filter.Filter
 	backends            []backendAction
@@ -38,7 +43,7 @@ type backendAction struct {
 }
 
 // actionOf returns what an entry of a listener does, and nil for a nil entry.
-func (s *site) actionOf(l *route.Listener, e *entry) *action {
+func (s *gatewayIndex) actionOf(l *route.Listener, e *entry) *action {
 	if e == nil {
 		return nil
 	}
@@ -48,9 +53,9 @@ func (s *site) actionOf(l *route.Listener, e *entry) *action {
 	return e.action
 }
 
-func newAction(s *site, l *route.Listener, e *entry) *action {
+func newAction(s *gatewayIndex, l *route.Listener, e *entry) *action {
 	rule := e.Value
-	a := &action{visible: visible{broken: rule.Err() != nil, forcesHTTPS: l.ForcesHTTPS(rule.Route), compiled: rule.Filters()}}
+	a := &action{visibleAction: visibleAction{broken: rule.Err() != nil, forcesHTTPS: l.ForcesHTTPS(rule.Route), compiled: rule.Filters()}}
 	for i := range rule.Backends {
 		b := &rule.Backends[i]
 		ba := backendAction{ref: b.Ref(), weight: b.Weight(), failing: b.Err() != nil, compiled: b.Filters()}
@@ -61,7 +66,7 @@ func newAction(s *site, l *route.Listener, e *entry) *action {
 		}
 		a.backends = append(a.backends, ba)
 	}
-	a.sections = s.guessedSections(rule.Route)
+	a.sections = s.assumedSections(rule.Route)
 	a.readSpec(rule)
 	if slices.ContainsFunc(a.filters, replacesPrefix) {
 		a.prefix = e.Pattern.Prefix()
@@ -105,8 +110,8 @@ func replacesPrefix(f api.Filter) bool {
 	return m != nil && m.Type == filter.ReplacePrefixMatch
 }
 
-// mirrors reports whether only an outcome can tell what a does, since a rule
-// does not say which of its mirrors resolve.
-func (a *action) mirrors() bool {
+// hasMirrors reports whether a has a mirror. Then only an outcome can tell what a
+// does, since a rule does not say which of its mirrors resolve.
+func (a *action) hasMirrors() bool {
 	return slices.ContainsFunc(a.filters, func(f api.Filter) bool { return f.RequestMirror != nil })
 }

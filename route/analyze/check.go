@@ -1,5 +1,8 @@
 package analyze
 
+// This file is the entry to the checks of one table. It indexes each Gateway once,
+// and then looks for shadowed rules (shadow.go) and redirect loops (loop.go).
+
 import (
 	"fmt"
 
@@ -16,19 +19,19 @@ import (
 // the requests. A redirect to another host, or to another Gateway, is followed
 // only if a listener or a route there names the host.
 func Check(table *route.Table) api.Problems {
-	c := checker{solver: newSolver(), names: map[*site]hostnames{}}
+	c := checker{solver: newSolver(), names: map[*gatewayIndex]hostnames{}}
 	for _, g := range table.Gateways() {
 		names := hostnames{}
-		s := newSite(g, names)
-		c.sites, c.names[s] = append(c.sites, s), names
+		s := newGatewayIndex(g, names)
+		c.gateways, c.names[s] = append(c.gateways, s), names
 	}
 	return append(c.shadowed(table), c.loops()...)
 }
 
 type checker struct {
 	*solver
-	sites []*site
-	names map[*site]hostnames
+	gateways []*gatewayIndex
+	names    map[*gatewayIndex]hostnames
 }
 
 func warning(code api.Code, rule *route.Rule, format string, args ...any) api.Problem {

@@ -1,5 +1,10 @@
 package analyze
 
+// Every match comes down to a list of conditions of one form: an attribute of the
+// request is present, and its value is in a set. The prefix "/cart" with the method
+// POST is two such conditions. This file translates matches into that form, so that
+// the search need not know the kinds of match.
+
 import (
 	"regexp"
 

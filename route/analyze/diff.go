@@ -1,5 +1,10 @@
 package analyze
 
+// A diff divides the traffic until each part is simple. This file divides it by
+// Gateway, then by port and protocol, then by the listeners' hostnames. region.go
+// divides one such part by the matches that win it before and after, and pair.go
+// looks for a request that shows the difference between two of those.
+
 import (
 	"cmp"
 	"maps"
@@ -57,16 +62,16 @@ func Diff(before, after *route.Table) Report {
 		keys[g.Key] = true
 	}
 	report := Report{Changes: []Change{}}
-	solver, doubts := newSolver(), doubts{}
+	solver, undecided := newSolver(), undecidedSet{}
 	for _, key := range slices.SortedFunc(maps.Keys(keys), api.Key.Compare) {
-		d := &differ{solver: solver, gateway: key.Namespace + "/" + key.Name, names: hostnames{}, doubts: doubts}
+		d := &differ{solver: solver, gateway: key.Namespace + "/" + key.Name, names: hostnames{}, undecided: undecided}
 		for i, table := range []*route.Table{before, after} {
-			d.sites[i] = newSite(cmp.Or(table.Gateway(key.Namespace, key.Name), &route.Gateway{}), d.names)
+			d.gateways[i] = newGatewayIndex(cmp.Or(table.Gateway(key.Namespace, key.Name), &route.Gateway{}), d.names)
 		}
 		d.run()
 		report.Changes = appendGrouped(report.Changes, d.changes)
 	}
-	report.Undecided = doubts.list()
+	report.Undecided = undecided.list()
 	return report
 }
 
@@ -105,32 +110,32 @@ func (c *Change) url() string {
 // A differ compares two versions of one Gateway. Arrays of two are old, then new.
 type differ struct {
 	*solver
-	gateway string
-	sites   [2]*site
-	names   hostnames
+	gateway  string
+	gateways [2]*gatewayIndex
+	names    hostnames
 
-	changes []*Change
-	doubts  doubts
+	changes   []*Change
+	undecided undecidedSet
 }
 
-// A channel is one protocol on one port.
-type channel struct {
+// A portProtocol is one protocol on one port.
+type portProtocol struct {
 	port     int
 	protocol string
 }
 
 func (d *differ) run() {
 	d.compareGatewayTLS()
-	channels := map[channel]bool{}
+	served := map[portProtocol]bool{}
 	portHostnames := map[int]map[string]string{}
-	for _, l := range slices.Concat(d.sites[0].Listeners(), d.sites[1].Listeners()) {
-		channels[channel{l.Port, l.Protocol}] = true
+	for _, l := range slices.Concat(d.gateways[0].Listeners(), d.gateways[1].Listeners()) {
+		served[portProtocol{l.Port, l.Protocol}] = true
 		if portHostnames[l.Port] == nil {
 			portHostnames[l.Port] = map[string]string{"": ""}
 		}
 		portHostnames[l.Port][l.Hostname] = l.Hostname
 	}
-	for _, ch := range slices.SortedFunc(maps.Keys(channels), func(a, b channel) int {
+	for _, ch := range slices.SortedFunc(maps.Keys(served), func(a, b portProtocol) int {
 		return cmp.Or(cmp.Compare(a.port, b.port), cmp.Compare(a.protocol, b.protocol))
 	}) {
 		hostnames := slices.Sorted(maps.Keys(portHostnames[ch.port]))
@@ -154,15 +159,15 @@ func (d *differ) compareMisdirected(port int, hostnames []string) {
 	for i, hostname := range hostnames {
 		hosts[i] = d.names.example(hostname)
 	}
-	misdirected := func(s *site, host, sni string) bool {
+	misdirected := func(s *gatewayIndex, host, sni string) bool {
 		l := s.Listener(port, host)
 		return l != nil && l.Protocol != "HTTP" && l != s.Listener(port, sni)
 	}
 	try := func(host, sni string) bool {
-		if misdirected(d.sites[0], host, sni) == misdirected(d.sites[1], host, sni) {
+		if misdirected(d.gateways[0], host, sni) == misdirected(d.gateways[1], host, sni) {
 			return false
 		}
-		req := requestOn(port, host, point{{scheme, "https"}, {method, "GET"}, {path, "/"}})
+		req := requestOn(port, host, assignment{{scheme, "https"}, {method, "GET"}, {path, "/"}})
 		req.SNI = sni
 		c := d.tryRequest(port, &req, "")
 		if c != nil {
@@ -171,7 +176,7 @@ func (d *differ) compareMisdirected(port int, hostnames []string) {
 		return c != nil
 	}
 	for _, host := range hosts {
-		before, after := d.sites[0].Listener(port, host), d.sites[1].Listener(port, host)
+		before, after := d.gateways[0].Listener(port, host), d.gateways[1].Listener(port, host)
 		if before == after || before != nil && after != nil && before.Hostname == after.Hostname && before.Protocol == after.Protocol {
 			continue
 		}
@@ -182,8 +187,8 @@ func (d *differ) compareMisdirected(port int, hostnames []string) {
 
 // tryRequest runs a request through both tables, and returns nil if it fares alike.
 func (d *differ) tryRequest(port int, req *match.Request, via string) *Change {
-	before, err := d.sites[0].Outcome(port, req, via)
-	after, err2 := d.sites[1].Outcome(port, req, via)
+	before, err := d.gateways[0].Outcome(port, req, via)
+	after, err2 := d.gateways[1].Outcome(port, req, via)
 	if err != nil || err2 != nil { // via is not a backend of both
 		return nil
 	}
@@ -195,7 +200,7 @@ func (d *differ) tryRequest(port int, req *match.Request, via string) *Change {
 }
 
 func (d *differ) tryConn(port int, conn *match.Conn) *Change {
-	before, after := d.sites[0].ConnOutcome(port, conn), d.sites[1].ConnOutcome(port, conn)
+	before, after := d.gateways[0].ConnOutcome(port, conn), d.gateways[1].ConnOutcome(port, conn)
 	fields := differences(&before, &after)
 	if fields == nil {
 		return nil

@@ -8,13 +8,13 @@
 //
 // # How it works
 //
-// Conditions only ever ask for something to be in a request, so a match has
-// its best chance on the barest request that meets it. That request goes to a
-// matcher tree. If another match takes it, the request is changed to fail one
+// A condition can only ask for something to be in a request, never for it to be
+// absent. So a match has its best chance on the simplest request that meets it.
+// If another match takes it, the request is changed to fail one
 // condition of that match, each in turn, and tried again. The search ends with
 // a witness, or with the matches that between them leave no way through.
 //
 // Regular expressions are compared as automata, up to a limit on states.
-// An extension, such as CEL, is a yes or no that is independent of all but the
-// same expression. A request has the scheme of its listener's protocol.
+// An extension, such as CEL, counts as a yes or no that the search may choose
+// freely, except that equal expressions agree. A request has the scheme of its listener's protocol.
 package analyze

@@ -1,5 +1,10 @@
 package analyze
 
+// The search treats an extension, such as a CEL expression, as a yes or no that it
+// may choose freely. A witness has to satisfy the real expression, though. This file
+// guesses such a request from the expression's text: for request.headers["x"] == "1"
+// it tries the header X with the value 1. Every guess is checked on the real table.
+
 import (
 	"cmp"
 	"math/rand/v2"
@@ -18,31 +23,31 @@ import (
 // maxGuesses is how many requests are tried on the extensions of one search.
 const maxGuesses = 64
 
-// realize is for a point that the search found and the real tables route
-// otherwise, as when an extension of one of the rules comes out against it.
-// It returns another that does reach the goals, or else p and false.
+// guessForExtensions looks for a replacement for p, which the search found but the
+// real tables give to another rule, as when an extension comes out against it. It
+// returns an assignment for which reaches is true, or else p and false.
 //
-// The extension's language is unknown here, so realize guesses: each clause of
-// an expression tends to spell out a name and the values that it looks for.
-func (s *search) realize(p point, rules []*route.Rule, reaches func(point) bool) (point, bool) {
+// The extension's language is unknown here, but each clause of an
+// expression tends to spell out a name and the values that it looks for.
+func (s *search) guessForExtensions(p assignment, rules []*route.Rule, reaches func(assignment) bool) (assignment, bool) {
 	var clues []clue
 	for _, text := range extensionTexts(rules) {
 		for _, clause := range connective.Split(text, -1) {
-			for _, a := range mentions(clause) {
-				clues = append(clues, clue{a, s.spellings(a, p, clause)})
+			for _, a := range mentionedAttributes(clause) {
+				clues = append(clues, clue{a, s.candidateValues(a, p, clause)})
 			}
 		}
 	}
-	wishes := s.wishes
-	defer func() { s.wishes = wishes }()
+	preferred := s.preferred
+	defer func() { s.preferred = preferred }()
 	random := rand.New(rand.NewPCG(1, 1))
-	var tried []point
+	var tried []assignment
 	for range maxGuesses {
 		g := guess(clues, random)
-		if slices.ContainsFunc(tried, func(earlier point) bool { return slices.Equal(earlier, g) }) {
+		if slices.ContainsFunc(tried, func(earlier assignment) bool { return slices.Equal(earlier, g) }) {
 			continue
 		}
-		tried, s.wishes = append(tried, g), slices.Concat(g, wishes)
+		tried, s.preferred = append(tried, g), slices.Concat(g, preferred)
 		if q, verdict := s.run(); verdict == value.Found && reaches(q) {
 			return q, true
 		}
@@ -57,10 +62,10 @@ type clue struct {
 }
 
 // guess gives most of the attributes one of their values.
-func guess(clues []clue, random *rand.Rand) (p point) {
+func guess(clues []clue, random *rand.Rand) (p assignment) {
 	for _, c := range clues {
 		if len(c.values) > 0 && random.IntN(4) > 0 {
-			p = append(p, setting{c.attribute, c.values[random.IntN(len(c.values))]})
+			p = append(p, attributeValue{c.attribute, c.values[random.IntN(len(c.values))]})
 		}
 	}
 	return p
@@ -91,7 +96,7 @@ var (
 	plainParts = map[string]attribute{"method": method, "path": path, "host": hostHeader, "address": source}
 )
 
-func mentions(clause string) (attributes []attribute) {
+func mentionedAttributes(clause string) (attributes []attribute) {
 	for _, m := range field.FindAllStringSubmatch(clause, -1) {
 		switch name := m[2] + m[3] + m[4]; m[1] + m[5] {
 		case "headers":
@@ -124,9 +129,9 @@ func literals(clause string) (values []string) {
 	return values
 }
 
-// spellings returns values that a can hold: those that are, start with or end
+// candidateValues returns values that a can hold: those that are, start with or end
 // with a literal of the clause, and one that has to do with none.
-func (s *search) spellings(a attribute, p point, clause string) (values []string) {
+func (s *search) candidateValues(a attribute, p assignment, clause string) (values []string) {
 	base, _ := p.get(path)
 	base = strings.TrimSuffix(base, "/")
 	for _, v := range append(literals(clause), "") {

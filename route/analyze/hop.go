@@ -1,5 +1,9 @@
 package analyze
 
+// This file follows redirects as a browser does, one request after another. It
+// changes the method where a browser would, and sends back the cookies that it gets.
+// The chain is a loop if a request comes round again, or if the URL keeps growing.
+
 import (
 	"cmp"
 	"fmt"
@@ -19,24 +23,25 @@ const maxVisits = 20
 
 // A hop is one request of a chain of redirects.
 type hop struct {
-	site *site
-	port int
-	req  match.Request
-	rule *route.Rule // that redirects it
+	gateway *gatewayIndex
+	port    int
+	req     match.Request
+	rule    *route.Rule // that redirects it
 }
 
-// A hopKey is equal for hops that have one future.
+// A hopKey is equal for two hops that must lead to the same redirects.
 type hopKey struct {
-	site    *site
+	gateway *gatewayIndex
 	request string
 }
 
 func (h *hop) key() hopKey {
-	return hopKey{h.site, fmt.Sprint(h.req.Method, h.port, requestURL(&h.req), h.req.Header)}
+	return hopKey{h.gateway, fmt.Sprint(h.req.Method, h.port, requestURL(&h.req), h.req.Header)}
 }
 
-// follow returns the hops that repeat for ever, if h leads to any that no
-// earlier chain has, and whether their URLs grow instead of coming back.
+// follow returns the loop that h leads into, and whether its URLs grow instead of
+// coming back. It returns nil if the redirects end, or join a chain that was
+// followed before.
 func (c *checker) follow(h hop, followed map[hopKey]bool) (loop []hop, grows bool) {
 	var chain []hop
 	places, visits := map[hopKey]int{}, map[*route.Rule]int{}
@@ -69,11 +74,11 @@ func (c *checker) follow(h hop, followed map[hopKey]bool) (loop []hop, grows boo
 func (c *checker) next(h *hop) (hop, bool) {
 	received := h.req
 	route.SetForwarding(&received, nil) // anew for each hop, since the scheme and the host change
-	o, err := h.site.Outcome(h.port, &received, "")
+	o, err := h.gateway.Outcome(h.port, &received, "")
 	if err != nil || o.Status/100 != 3 || o.Response == nil || len(o.Response.Headers["location"]) != 1 {
 		return hop{}, false
 	}
-	h.rule = h.site.Match(h.port, &received)
+	h.rule = h.gateway.Match(h.port, &received)
 	u, err := url.Parse(requestURL(&h.req))
 	if err == nil {
 		u, err = u.Parse(o.Response.Headers["location"][0])
@@ -82,7 +87,7 @@ func (c *checker) next(h *hop) (hop, bool) {
 		return hop{}, false
 	}
 
-	next := hop{site: h.site, req: h.req}
+	next := hop{gateway: h.gateway, req: h.req}
 	next.req.Scheme, next.req.Host, next.req.Path, next.req.Query, next.req.SNI = u.Scheme, u.Host, cmp.Or(u.EscapedPath(), "/"), u.RawQuery, ""
 	port, _ := strconv.Atoi(u.Port())
 	next.port = cmp.Or(port, defaultPort(u.Scheme))
@@ -95,19 +100,19 @@ func (c *checker) next(h *hop) (hop, bool) {
 	}
 	setHeader(&next.req, protoHeader.name, u.Scheme)
 	keepCookies(&next.req, o.Response.Headers["set-cookie"])
-	next.site = c.destination(h, strings.ToUpper(u.Scheme), next.port, host)
-	return next, next.site != nil
+	next.gateway = c.destination(h, strings.ToUpper(u.Scheme), next.port, host)
+	return next, next.gateway != nil
 }
 
 // destination returns the Gateway that a redirect from h evidently leads to, or
 // nil: h's own, or else the only one that names the host and listens for it.
-func (c *checker) destination(h *hop, protocol string, port int, host string) *site {
-	listens := func(s *site) bool { return s.listener(protocol, port, host) != nil }
-	if listens(h.site) && (host == match.NormalizeHost(h.req.Host) || c.names[h.site].has(host)) {
-		return h.site
+func (c *checker) destination(h *hop, protocol string, port int, host string) *gatewayIndex {
+	listens := func(s *gatewayIndex) bool { return s.listener(protocol, port, host) != nil }
+	if listens(h.gateway) && (host == match.NormalizeHost(h.req.Host) || c.names[h.gateway].has(host)) {
+		return h.gateway
 	}
-	var only *site
-	for _, s := range c.sites {
+	var only *gatewayIndex
+	for _, s := range c.gateways {
 		if c.names[s].has(host) && listens(s) {
 			if only != nil {
 				return nil

@@ -1,5 +1,9 @@
 package analyze
 
+// A wildcard stands for endlessly many hosts, but one of them is enough to try, if
+// no narrower hostname matches it. For "*.example.com" that is "any.example.com",
+// unless a route or a listener names that host. This file picks such hosts.
+
 import (
 	"regexp"
 	"strconv"
@@ -25,7 +29,7 @@ func hostsOf(hostname string) *value.Set {
 	return value.OneOf(hostname)
 }
 
-// hostnames is all that the listeners and routes of some gateways name.
+// hostnames is the set of hostnames that listeners and routes name.
 type hostnames map[string]bool
 
 func (names hostnames) add(l *route.Listener, r *ranking) {
@@ -36,7 +40,8 @@ func (names hostnames) add(l *route.Listener, r *ranking) {
 }
 
 // example returns a host of hostname that no narrower one of names matches.
-// Whatever matches that host matches all the others, so it has the fewest rivals.
+// A match for that host also matches every other host of hostname, so no other host
+// is easier to win.
 func (names hostnames) example(hostname string) string {
 	suffix, wildcard := strings.CutPrefix(hostname, "*")
 	switch {
@@ -52,7 +57,8 @@ func (names hostnames) example(hostname string) string {
 	return host
 }
 
-// has reports whether host is named, which hostless routes and listeners do not count as.
+// has reports whether an exact hostname or a wildcard matches host. A route or a
+// listener without a hostname does not count.
 func (names hostnames) has(host string) bool {
 	found := names[host]
 	for rest, more := host, true; more && !found; {
@@ -61,37 +67,3 @@ func (names hostnames) has(host string) bool {
 	}
 	return found
 }
-
-// A site is a Gateway, ready to be searched.
-type site struct {
-	*route.Gateway
-	rankings map[*route.Listener]*ranking // also for nil
-}
-
-// newSite adds the Gateway's hostnames to names.
-func newSite(g *route.Gateway, names hostnames) *site {
-	s := &site{g, map[*route.Listener]*ranking{nil: newRanking(nil)}}
-	for _, l := range g.Listeners() {
-		s.rankings[l] = newRanking(l)
-		names.add(l, s.rankings[l])
-	}
-	return s
-}
-
-// listener returns the listener of a protocol that takes a host on a port, or nil.
-func (s *site) listener(protocol string, port int, host string) *route.Listener {
-	if hasHosts(protocol) {
-		if l := s.Listener(port, host); l != nil && l.Protocol == protocol {
-			return l
-		}
-		return nil
-	}
-	for l := range s.rankings {
-		if l != nil && l.Protocol == protocol && l.Port == port {
-			return l
-		}
-	}
-	return nil
-}
-
-func hasHosts(protocol string) bool { return protocol != "TCP" && protocol != "UDP" }

@@ -1,5 +1,8 @@
 package analyze
 
+// A redirect loop must pass through a match that redirects. So this file picks a few
+// requests for each such match, lets hop.go follow them, and reports each loop once.
+
 import (
 	"fmt"
 	"net/http"
@@ -15,30 +18,31 @@ import (
 // maxPairs is how many pairs of redirecting matches are tried together.
 const maxPairs = 4096
 
-// A redirector is a match that redirects, and the barest request that it takes.
-type redirector struct {
-	site   *site
-	port   int
-	search *search
-	barest point
+// A redirectingMatch is a match that redirects, and the simplest request that it takes.
+type redirectingMatch struct {
+	gateway  *gatewayIndex
+	port     int
+	search   *search
+	simplest assignment
 }
 
 // loops follows redirects from a few requests for each redirecting match.
-// A loop cannot do without one, since force-ssl-redirect only leads to HTTPS.
+// force-ssl-redirect needs no requests of its own: it only leads to HTTPS, so it
+// cannot make a loop alone.
 func (c *checker) loops() api.Problems {
 	var problems api.Problems
 	followed, reported := map[hopKey]bool{}, map[string]bool{}
-	try := func(r redirector, host string, p point) (loops bool) {
-		loop, grows := c.follow(hop{site: r.site, port: r.port, req: requestOn(r.port, host, p)}, followed)
-		if rules := loopRules(loop); loop != nil && !reported[rules] && !restsOnGuess(loop) {
+	try := func(r redirectingMatch, host string, p assignment) (loops bool) {
+		loop, grows := c.follow(hop{gateway: r.gateway, port: r.port, req: requestOn(r.port, host, p)}, followed)
+		if rules := loopRules(loop); loop != nil && !reported[rules] && !restsOnAssumedSection(loop) {
 			reported[rules] = true
 			problems = append(problems, warning(api.CodeRedirectLoop, loop[0].rule, "%s", describeLoop(loop, grows)))
 		}
 		return loop != nil
 	}
-	tryLike := func(r redirector, host string, wishes point) {
+	tryLike := func(r redirectingMatch, host string, preferred assignment) {
 		s := *r.search
-		if s.wishes = wishes; host != s.host && covers(s.hostname, host) {
+		if s.preferred = preferred; host != s.host && covers(s.hostname, host) {
 			s.hostname, s.host = host, host
 		}
 		if p, verdict := s.run(); verdict == value.Found {
@@ -46,24 +50,24 @@ func (c *checker) loops() api.Problems {
 		}
 	}
 
-	all := c.redirectors()
+	all := c.redirectingMatches()
 	for _, r := range all {
-		if !try(r, r.search.host, r.barest) {
-			tryLike(r, r.search.host, append(point{deeper(r.barest)}, r.barest...))
+		if !try(r, r.search.host, r.simplest) {
+			tryLike(r, r.search.host, append(assignment{deeperPath(r.simplest)}, r.simplest...))
 		}
 	}
 	// A loop may need the host of one match and the path or headers of another.
 	for i, r := range all {
 		for k := 1; k < len(all) && k <= maxPairs/len(all); k++ {
 			other := all[(i+k)%len(all)]
-			tryLike(r, other.search.host, other.barest)
+			tryLike(r, other.search.host, other.simplest)
 		}
 	}
 	return problems
 }
 
-func (c *checker) redirectors() (all []redirector) {
-	for _, s := range c.sites {
+func (c *checker) redirectingMatches() (all []redirectingMatch) {
+	for _, s := range c.gateways {
 		for _, l := range s.Listeners() {
 			for _, e := range s.rankings[l].entries {
 				if !redirects(e.Value) {
@@ -74,21 +78,21 @@ func (c *checker) redirectors() (all []redirector) {
 				if verdict != value.Found {
 					continue
 				}
-				winner := func(p point) *route.Rule { return s.Match(l.Port, new(requestOn(l.Port, search.host, p))) }
+				winner := func(p assignment) *route.Rule { return s.Match(l.Port, new(requestOn(l.Port, search.host, p))) }
 				if other := winner(p); other != e.Value {
-					p, _ = search.realize(p, []*route.Rule{e.Value, other}, func(p point) bool { return winner(p) == e.Value })
+					p, _ = search.guessForExtensions(p, []*route.Rule{e.Value, other}, func(p assignment) bool { return winner(p) == e.Value })
 				}
-				all = append(all, redirector{s, l.Port, search, p})
+				all = append(all, redirectingMatch{s, l.Port, search, p})
 			}
 		}
 	}
 	return all
 }
 
-// deeper returns a path below p's, which shows how a prefix is replaced.
-func deeper(p point) setting {
+// deeperPath returns a path below p's, which shows how a prefix is replaced.
+func deeperPath(p assignment) attributeValue {
 	v, _ := p.get(path)
-	return setting{path, strings.TrimSuffix(v, "/") + "/x/y"}
+	return attributeValue{path, strings.TrimSuffix(v, "/") + "/x/y"}
 }
 
 func redirects(rule *route.Rule) bool {
@@ -103,8 +107,8 @@ func redirects(rule *route.Rule) bool {
 	})
 }
 
-func restsOnGuess(loop []hop) bool {
-	return slices.ContainsFunc(loop, func(h hop) bool { return h.site.guessedSections(h.rule.Route) != nil })
+func restsOnAssumedSection(loop []hop) bool {
+	return slices.ContainsFunc(loop, func(h hop) bool { return h.gateway.assumedSections(h.rule.Route) != nil })
 }
 
 // loopRules lists a loop's rules, in the same way wherever it is entered.

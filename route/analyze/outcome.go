@@ -1,5 +1,8 @@
 package analyze
 
+// Two outcomes differ only if a client or a backend could notice. That another rule
+// took the request is no difference. This file names the fields that do differ.
+
 import (
 	"cmp"
 	"maps"

@@ -1,5 +1,9 @@
 package analyze
 
+// To compare every changed match with every other would take quadratic time, and most
+// pairs share no request: "/cart" never meets "/login". This file indexes matches so
+// that a diff visits only those that may overlap a given one.
+
 import (
 	"iter"
 	"slices"
@@ -31,7 +35,7 @@ type keyed struct {
 func newOverlapIndex(entries []*entry) *overlapIndex {
 	x := &overlapIndex{}
 	for _, e := range entries {
-		x.hosts.at(hostKey(e)).at(placeKey(e)).add(e)
+		x.hosts.at(hostKey(e)).at(pathOrSourceKey(e)).add(e)
 	}
 	return x
 }
@@ -62,7 +66,7 @@ func (x *overlapIndex) overlapping(e *entry) iter.Seq[*entry] {
 		each := func(entries []*entry) bool {
 			return !slices.ContainsFunc(entries, func(other *entry) bool { return !yield(other) })
 		}
-		place := placeKey(e)
+		place := pathOrSourceKey(e)
 		x.hosts.related(hostKey(e), func(places *trie[bucket]) bool {
 			return places.related(place, func(b *bucket) bool {
 				x.visits++
@@ -95,8 +99,8 @@ func hostKey(e *entry) []string {
 	return labels
 }
 
-// placeKey returns the segments that e's paths start with, or the bits of its source.
-func placeKey(e *entry) (key []string) {
+// pathOrSourceKey returns the segments that e's paths start with, or the bits of its source.
+func pathOrSourceKey(e *entry) (key []string) {
 	if e.conn != nil {
 		b := e.conn.Source.Addr().AsSlice()
 		for i := range max(e.conn.Source.Bits(), 0) {

@@ -1,5 +1,9 @@
 package analyze
 
+// This file looks at the traffic that one match wins in the old table and another in
+// the new. It searches for a request that both win, and runs it through the real
+// tables. If the outcomes differ, that request is the witness of a change.
+
 import (
 	"reflect"
 	"slices"
@@ -10,13 +14,13 @@ import (
 	"github.com/routekit/routekit/route/analyze/internal/value"
 )
 
-// A trial looks for the changes in the traffic of one pair.
-type trial struct {
+// A pairComparison looks for the changes in the traffic of one pair.
+type pairComparison struct {
 	*region
 	pair    pair
 	actions [2]*action
 	search  *search
-	shown   []string // fields that have a witness, after the backend that they are for
+	shown   []string // the fields that have a witness, each prefixed with the backend that was followed
 }
 
 func (r *region) comparePair(p pair) {
@@ -24,14 +28,14 @@ func (r *region) comparePair(p pair) {
 		return
 	}
 	r.tried[p] = true
-	t := trial{region: r, pair: p}
+	t := pairComparison{region: r, pair: p}
 	for side, e := range p {
-		t.actions[side] = r.sites[side].actionOf(r.listeners[side], e)
+		t.actions[side] = r.gateways[side].actionOf(r.listeners[side], e)
 	}
-	var unseen []string
+	var hiddenChanges []string
 	if a, b := t.actions[0], t.actions[1]; a != nil && b != nil {
-		unseen = a.unseen(b)
-		if unseen == nil && reflect.DeepEqual(&a.visible, &b.visible) && !a.mirrors() && !b.mirrors() {
+		hiddenChanges = a.hiddenChanges(b)
+		if hiddenChanges == nil && reflect.DeepEqual(&a.visibleAction, &b.visibleAction) && !a.hasMirrors() && !b.hasMirrors() {
 			return
 		}
 	}
@@ -39,34 +43,34 @@ func (r *region) comparePair(p pair) {
 		return
 	}
 
-	side := r.subject(p)
+	side := r.sideToReport(p)
 	base, verdict := t.search.run()
 	switch {
 	case verdict == value.None:
 		return
 	case verdict == value.Undecided:
-		r.giveUp(side, p[side], "its conditions and those of its rivals are too involved to compare")
+		r.markUndecided(side, p[side], "its conditions and those of its rivals are too involved to compare")
 		return
 	case !carriesRequests(r.protocol):
 		conn := base.conn(r.protocol, t.search.host)
 		t.record(r.tryConn(r.port, &conn), "")
 	case !t.tryRequests(base):
-		r.giveUp(side, p[side], t.whyUnreached())
+		r.markUndecided(side, p[side], t.whyUnreached())
 	}
 	// Traffic that moves to another route has a witness, which says enough.
-	if unseen != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
-		r.giveUp(1, p[1], describeUnseen(unseen))
+	if hiddenChanges != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
+		r.markUndecided(1, p[1], describeHidden(hiddenChanges))
 	}
 }
 
-// subject returns the side of a pair that a reviewer should look at: the one
+// sideToReport returns the side of a pair that a reviewer should look at: the one
 // that changed, else the one with an extension, else the new one.
-func (r *region) subject(p pair) (side int) {
+func (r *region) sideToReport(p pair) (side int) {
 	switch {
 	case p[0] == nil || p[1] == nil:
 		return slices.IndexFunc(p[:], func(e *entry) bool { return e != nil })
-	case r.steady[p[0]] != r.steady[p[1]]:
-		return slices.IndexFunc(p[:], func(e *entry) bool { return !r.steady[e] })
+	case r.unmoved[p[0]] != r.unmoved[p[1]]:
+		return slices.IndexFunc(p[:], func(e *entry) bool { return !r.unmoved[e] })
 	case p[0].hasExtension() && !p[1].hasExtension():
 		return 0
 	}
@@ -74,7 +78,7 @@ func (r *region) subject(p pair) (side int) {
 }
 
 // record keeps a change if it shows something that the pair's others do not.
-func (t *trial) record(c *Change, via string) {
+func (t *pairComparison) record(c *Change, via string) {
 	if c == nil {
 		return
 	}
@@ -91,18 +95,18 @@ func (t *trial) record(c *Change, via string) {
 }
 
 // tryRequests reports whether any request reached the pair in the real tables.
-func (t *trial) tryRequests(base point) bool {
-	wishes := t.search.wishes
+func (t *pairComparison) tryRequests(base assignment) bool {
+	preferred := t.search.preferred
 	reached := t.reaches(base)
 	if !reached {
-		base, reached = t.search.realize(base, t.rivals(base), t.reaches)
+		base, reached = t.search.guessForExtensions(base, t.rivals(base), t.reaches)
 	}
 	t.try(requestOn(t.port, t.search.host, base))
 	if !reached || t.actions[0] == nil || t.actions[1] == nil {
 		return reached
 	}
 	for _, v := range variants(base, slices.Concat(t.actions[0].filters, t.actions[1].filters)) {
-		t.search.wishes, t.search.avoid = slices.Concat(v.wishes, wishes, base), v.avoid
+		t.search.preferred, t.search.avoided = slices.Concat(v.preferred, preferred, base), v.avoided
 		if p, verdict := t.search.run(); verdict == value.Found {
 			req := requestOn(t.port, t.search.host, p)
 			if v.edit != nil {
@@ -115,11 +119,11 @@ func (t *trial) tryRequests(base point) bool {
 }
 
 // try runs one request, and again for each backend that may treat it differently.
-func (t *trial) try(req match.Request) {
-	t.charge()
+func (t *pairComparison) try(req match.Request) {
+	t.countWork()
 	heaviest := t.tryRequest(t.port, &req, "")
 	t.record(heaviest, "")
-	for _, via := range t.vias() {
+	for _, via := range t.backendsToFollow() {
 		c := t.tryRequest(t.port, &req, via)
 		if c != nil && (heaviest == nil || differences(&c.Old, &heaviest.Old) != nil || differences(&c.New, &heaviest.New) != nil) {
 			t.record(c, via)
@@ -127,8 +131,8 @@ func (t *trial) try(req match.Request) {
 	}
 }
 
-// vias returns the pair's backends, if any of them has filters of its own.
-func (t *trial) vias() (names []string) {
+// backendsToFollow returns the pair's backends, if any of them has filters of its own.
+func (t *pairComparison) backendsToFollow() (names []string) {
 	if t.actions[0] == nil || t.actions[1] == nil {
 		return nil
 	}
@@ -143,38 +147,38 @@ func (t *trial) vias() (names []string) {
 	return slices.Compact(names)
 }
 
-// charge counts the work of running a request through the real tables, which
+// countWork counts the work of running a request through the real tables, which
 // may evaluate every extension.
-func (t *trial) charge() {
+func (t *pairComparison) countWork() {
 	t.finder.Work += 8 + (len(t.rankings[0].requestTrees())+len(t.rankings[1].requestTrees()))/4
 }
 
 // rivals returns the pair's rules, and those that the real tables give p to.
-func (t *trial) rivals(p point) (rules []*route.Rule) {
+func (t *pairComparison) rivals(p assignment) (rules []*route.Rule) {
 	req := requestOn(t.port, t.search.host, p)
 	for side, e := range t.pair {
-		if rules = append(rules, t.sites[side].Match(t.port, &req)); e != nil {
+		if rules = append(rules, t.gateways[side].Match(t.port, &req)); e != nil {
 			rules = append(rules, e.Value)
 		}
 	}
 	return rules
 }
 
-func (t *trial) whyUnreached() string {
-	for _, s := range t.sites {
+func (t *pairComparison) whyUnreached() string {
+	for _, s := range t.gateways {
 		if l := s.Listener(t.port, t.search.host); l != nil && l.Protocol != t.protocol {
-			return describeUnseen([]string{"the protocol of its listener"})
+			return describeHidden([]string{"the protocol of its listener"})
 		}
 	}
 	return "whether it takes a request depends on an extension or on the Host header"
 }
 
 // reaches reports whether the real tables give p to the pair's rules.
-func (t *trial) reaches(p point) bool {
-	t.charge()
+func (t *pairComparison) reaches(p assignment) bool {
+	t.countWork()
 	req := requestOn(t.port, t.search.host, p)
 	for side, e := range t.pair {
-		if rule := t.sites[side].Match(t.port, &req); e == nil && rule != nil || e != nil && rule != e.Value {
+		if rule := t.gateways[side].Match(t.port, &req); e == nil && rule != nil || e != nil && rule != e.Value {
 			return false
 		}
 	}

@@ -1,5 +1,8 @@
 package analyze
 
+// The search keeps asking which match of a listener wins a request. This file lists a
+// listener's matches in order of precedence, and builds the trees that answer.
+
 import (
 	"net/netip"
 	"slices"
@@ -54,8 +57,8 @@ func (e *entry) signature() signature {
 	return signature{host: e.Host, pattern: e.Pattern.String()}
 }
 
-// decides returns the line of precedence that orders e and f.
-func (e *entry) decides(f *entry) (by match.Criterion) {
+// decidingCriterion returns the line of precedence that orders e and f.
+func (e *entry) decidingCriterion(f *entry) (by match.Criterion) {
 	if e.conn != nil {
 		_, by = e.conn.Compare(*f.conn)
 	} else {
@@ -69,7 +72,7 @@ type ranking struct {
 	entries []*entry
 
 	// The trees are made on demand. They are not the listener's own, since here
-	// a point says whether an extension holds. Each extension has its own tree.
+	// an assignment says whether an extension holds. Each extension has its own tree.
 	requests map[attribute]*match.Builder[*entry]
 	conns    *match.ConnTree[*entry]
 }
@@ -93,8 +96,8 @@ func newRanking(l *route.Listener) *ranking {
 	return r
 }
 
-// winner returns the entry that takes a point on a host, or nil.
-func (r *ranking) winner(host string, p point) *entry {
+// winner returns the entry that takes an assignment on a host, or nil.
+func (r *ranking) winner(host string, p assignment) *entry {
 	if len(r.entries) > 0 && r.entries[0].conn != nil {
 		e, _ := r.connTree().Match(new(p.conn("", host)))
 		return e
@@ -138,7 +141,7 @@ func (r *ranking) requestTrees() map[attribute]*match.Builder[*entry] {
 		return r.requests
 	}
 	r.requests = map[attribute]*match.Builder[*entry]{}
-	options := match.Options{KeepSlashes: true} // a point has repeated slashes only where a pattern kept them
+	options := match.Options{KeepSlashes: true} // an assignment has repeated slashes only where a pattern kept them
 	for _, e := range r.entries {
 		tree, pattern := noExtension, e.Pattern
 		if m, _ := pattern.HTTP(); m.Extension != nil {

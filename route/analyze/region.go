@@ -1,5 +1,13 @@
 package analyze
 
+// This file finds the pairs of matches that traffic may move between, among the hosts
+// that one listener takes before a change and one listener after it.
+//
+// Most matches are unmoved: both tables have them, and in the same order among
+// themselves. If unmoved matches win a request in both tables, they are the same
+// match. So an unmoved match is compared only with its counterpart, and just the
+// few others have to be compared with everything that they overlap.
+
 import (
 	"slices"
 	"sort"
@@ -9,24 +17,20 @@ import (
 	"github.com/routekit/routekit/route/analyze/internal/value"
 )
 
-// A region is the hosts of a channel that one listener takes before and one
-// after; either may be nil.
-//
-// Traffic changes where a pair of entries wins it, one on each side, that do
-// different things. Most entries are steady: both sides have them, in the same
-// order among themselves. Two steady winners can only be each other's twins,
-// so just the other entries need pairing with all that they overlap.
+// A region is those hosts on one port and protocol that one listener takes in the
+// old table and one in the new. Either listener may be nil. A side is 0 for the old
+// table and 1 for the new.
 type region struct {
 	*differ
-	channel
+	portProtocol
 	hostname  string
-	regions   *match.Hosts[string] // all those of the port
+	regions   *match.Hosts[string] // gives the hostname of the region that a host on this port is in
 	listeners [2]*route.Listener
 	rankings  [2]*ranking
 
-	twins  map[*entry]*entry // of the same signature, on the other side
-	steady map[*entry]bool
-	tried  map[pair]bool
+	counterparts map[*entry]*entry // of the same signature, on the other side
+	unmoved      map[*entry]bool
+	tried        map[pair]bool
 }
 
 // A pair is the winners before and after. One may be nil, for no match.
@@ -37,9 +41,9 @@ func pairOf(side int, e, other *entry) (p pair) {
 	return p
 }
 
-func (d *differ) newRegion(ch channel, hostname string, regions *match.Hosts[string]) *region {
-	r := &region{differ: d, channel: ch, hostname: hostname, regions: regions, tried: map[pair]bool{}}
-	for i, s := range d.sites {
+func (d *differ) newRegion(ch portProtocol, hostname string, regions *match.Hosts[string]) *region {
+	r := &region{differ: d, portProtocol: ch, hostname: hostname, regions: regions, tried: map[pair]bool{}}
+	for i, s := range d.gateways {
 		r.listeners[i] = s.listener(ch.protocol, ch.port, d.names.example(hostname))
 		r.rankings[i] = s.rankings[r.listeners[i]]
 	}
@@ -48,39 +52,39 @@ func (d *differ) newRegion(ch channel, hostname string, regions *match.Hosts[str
 
 func (r *region) compare() {
 	r.compareListenerTLS()
-	live := r.align()
-	for _, e := range live[0] {
-		if twin := r.twins[e]; twin != nil {
-			r.comparePair(pair{e, twin})
+	relevant := r.findCounterparts()
+	for _, e := range relevant[0] {
+		if counterpart := r.counterparts[e]; counterpart != nil {
+			r.comparePair(pair{e, counterpart})
 		}
 	}
 	var moved [2][]*entry
-	for side := range live {
-		moved[side] = slices.DeleteFunc(slices.Clone(live[side]), func(e *entry) bool { return r.steady[e] })
-		moved[side] = slices.DeleteFunc(moved[side], func(e *entry) bool { return !r.compareBarest(side, e) })
+	for side := range relevant {
+		moved[side] = slices.DeleteFunc(slices.Clone(relevant[side]), func(e *entry) bool { return r.unmoved[e] })
+		moved[side] = slices.DeleteFunc(moved[side], func(e *entry) bool { return !r.compareSimplest(side, e) })
 	}
 	// Every entry may overlap every other, so from here on work is rationed.
-	deadline := r.finder.Work + 20*maxSearchWork + 10*(len(live[0])+len(live[1]))
+	workLimit := r.finder.Work + 20*maxSearchWork + 10*(len(relevant[0])+len(relevant[1]))
 	for side := range moved {
 		if len(moved[side]) == 0 {
 			continue
 		}
-		others := newOverlapIndex(live[1-side])
+		others := newOverlapIndex(relevant[1-side])
 		for _, e := range moved[side] {
-			if !r.compareOverlaps(side, e, others, deadline) {
-				r.giveUp(side, e, "it overlaps too many other rules to be compared with each")
+			if !r.compareOverlaps(side, e, others, workLimit) {
+				r.markUndecided(side, e, "it overlaps too many other rules to be compared with each")
 			}
 		}
 	}
 }
 
-// align finds twins and steady entries. It returns each side's entries, less
-// copies and those for other hosts.
-func (r *region) align() (live [2][]*entry) {
+// findCounterparts finds counterparts and unmoved entries. It returns each side's entries,
+// without those that repeat an earlier one and those for other hosts.
+func (r *region) findCounterparts() (relevant [2][]*entry) {
 	size := len(r.rankings[0].entries) + len(r.rankings[1].entries)
-	r.twins, r.steady = make(map[*entry]*entry, size), make(map[*entry]bool, size)
+	r.counterparts, r.unmoved = make(map[*entry]*entry, size), make(map[*entry]bool, size)
 	bySignature := make(map[signature]pair, size/2)
-	var kept []*entry // old entries, in the order of their twins
+	var kept []*entry // old entries, in the order of their counterparts
 	for side, ranking := range r.rankings {
 		for _, e := range ranking.entries {
 			if _, ok := match.IntersectHosts(e.Host, r.hostname); !ok {
@@ -91,19 +95,19 @@ func (r *region) align() (live [2][]*entry) {
 			if p[side] != nil {
 				continue
 			}
-			p[side], live[side] = e, append(live[side], e)
+			p[side], relevant[side] = e, append(relevant[side], e)
 			if bySignature[signature] = p; p[1-side] != nil {
-				r.twins[p[0]], r.twins[p[1]], kept = p[1], p[0], append(kept, p[0])
+				r.counterparts[p[0]], r.counterparts[p[1]], kept = p[1], p[0], append(kept, p[0])
 			}
 		}
 	}
 	for _, e := range longestInOrder(kept) {
-		r.steady[e], r.steady[r.twins[e]] = true, true
+		r.unmoved[e], r.unmoved[r.counterparts[e]] = true, true
 	}
-	return live
+	return relevant
 }
 
-// longestInOrder returns as many of the entries as have rising ranks, backwards.
+// longestInOrder returns a longest subsequence of entries whose ranks rise, last first.
 func longestInOrder(entries []*entry) (run []*entry) {
 	ends := []int{-1} // by length, the lowest last entry of a run
 	previous := make([]int, len(entries))
@@ -120,9 +124,9 @@ func longestInOrder(entries []*entry) (run []*entry) {
 	return run
 }
 
-// compareBarest pairs e with whatever takes its barest traffic on the other
+// compareSimplest pairs e with whatever takes its simplest traffic on the other
 // side. It reports false if e has no traffic in the region.
-func (r *region) compareBarest(side int, e *entry) bool {
+func (r *region) compareSimplest(side int, e *entry) bool {
 	s := r.searchFor(pairOf(side, e, nil))
 	if s == nil {
 		return false
@@ -138,17 +142,18 @@ func (r *region) compareBarest(side int, e *entry) bool {
 // visitsPerWork is how much cheaper a step through the index is than one of a search.
 const visitsPerWork = 32
 
-// compareOverlaps reports whether it got through all of e's pairs in time.
-func (r *region) compareOverlaps(side int, e *entry, others *overlapIndex, deadline int) bool {
-	if r.twins[e] == nil {
+// compareOverlaps reports whether it got through all of e's pairs within the
+// limit on work.
+func (r *region) compareOverlaps(side int, e *entry, others *overlapIndex, workLimit int) bool {
+	if r.counterparts[e] == nil {
 		r.comparePair(pairOf(side, e, nil))
 	}
-	late := func() bool { return r.finder.Work+others.visits/visitsPerWork > deadline }
-	if late() {
+	overLimit := func() bool { return r.finder.Work+others.visits/visitsPerWork > workLimit }
+	if overLimit() {
 		return false
 	}
 	for other := range others.overlapping(e) {
-		if r.finder.Work++; late() {
+		if r.finder.Work++; overLimit() {
 			return false
 		}
 		if !r.outranks(other, e) && !r.outranks(e, other) {
@@ -158,13 +163,14 @@ func (r *region) compareOverlaps(side int, e *entry, others *overlapIndex, deadl
 	return true
 }
 
-// outranks reports whether a's twin beats b, so that b loses wherever a matches.
+// outranks reports whether a's counterpart beats b, so that b loses wherever a matches.
 func (r *region) outranks(a, b *entry) bool {
-	twin := r.twins[a]
-	return twin != nil && twin.rank < b.rank
+	counterpart := r.counterparts[a]
+	return counterpart != nil && counterpart.rank < b.rank
 }
 
-// searchFor returns nil if the pair has no host in the region.
+// searchFor returns the search for traffic that both entries of a pair win.
+// It returns nil if the pair has no host in the region.
 func (r *region) searchFor(p pair) *search {
 	s := &search{solver: r.solver, protocol: r.protocol, hostname: r.hostname, goals: make([]goal, 0, len(p))}
 	for side, e := range p {
@@ -177,7 +183,7 @@ func (r *region) searchFor(p pair) *search {
 			return nil
 		}
 		if e.Value.Route.Kind == "GRPCRoute" {
-			s.wishes = point{{method, "POST"}, {header("Content-Type"), "application/grpc"}, {path, "/any.Service/Method"}}
+			s.preferred = assignment{{method, "POST"}, {header("Content-Type"), "application/grpc"}, {path, "/any.Service/Method"}}
 		}
 	}
 	if hasHosts(r.protocol) {

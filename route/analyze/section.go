@@ -1,5 +1,9 @@
 package analyze
 
+// When a Gateway is missing and assumed, nobody knows its listeners. Two routes that
+// name different sections of it may never meet, although the table puts them on the
+// same listeners. This file finds such routes, so that no warning rests on a guess.
+
 import (
 	"cmp"
 
@@ -17,10 +21,10 @@ func (a section) compare(b section) int {
 	return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.port, b.port))
 }
 
-// guessedSections returns the sections of an assumed Gateway that r names and
+// assumedSections returns the sections of an assumed Gateway that r names and
 // that are not known to be there. The table puts such a route wherever it may
 // be, so what it meets there proves nothing.
-func (s *site) guessedSections(r *route.Route) []section {
+func (s *gatewayIndex) assumedSections(r *route.Route) []section {
 	if !s.Assumed {
 		return nil
 	}
@@ -40,7 +44,7 @@ func (s *site) guessedSections(r *route.Route) []section {
 	return sections
 }
 
-func (s *site) hasSection(ref section) bool {
+func (s *gatewayIndex) hasSection(ref section) bool {
 	for l := range s.rankings {
 		if l != nil && (ref.port == l.Port || ref.port == 0 && ref.name == l.Name) {
 			return true

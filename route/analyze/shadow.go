@@ -1,5 +1,9 @@
 package analyze
 
+// A rule is shadowed if none of its matches wins a request on any of its listeners.
+// This file runs a search for each match, and reports a rule only if all of its
+// searches prove that there is no such request. A search that gives up spares it.
+
 import (
 	"fmt"
 	"maps"
@@ -12,13 +16,13 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// A standing is what is known of a rule so far.
-type standing struct {
+// A ruleResult is what the searches have shown of a rule so far.
+type ruleResult struct {
 	mayWin bool
 	losses []loss
 }
 
-// A loss is to an entry, or to a more specific listener.
+// A loss names what takes traffic from a rule: an entry, or a more specific listener.
 type loss struct {
 	entry    *entry
 	by       match.Criterion
@@ -26,11 +30,11 @@ type loss struct {
 }
 
 func (c *checker) shadowed(table *route.Table) api.Problems {
-	standings := map[*route.Rule]standing{}
-	for _, s := range c.sites {
+	results := map[*route.Rule]ruleResult{}
+	for _, s := range c.gateways {
 		for _, l := range s.Listeners() {
-			for _, r := range s.contests(l) {
-				c.hold(s, l, r, standings)
+			for _, r := range s.competingGroups(l) {
+				c.judgeRules(s, l, r, results)
 			}
 		}
 	}
@@ -38,7 +42,7 @@ func (c *checker) shadowed(table *route.Table) api.Problems {
 	for _, r := range table.Routes() {
 		for i := range r.Rules {
 			rule := &r.Rules[i]
-			if st := standings[rule]; !st.mayWin && len(st.losses) > 0 {
+			if st := results[rule]; !st.mayWin && len(st.losses) > 0 {
 				problems = append(problems, warning(api.CodeShadowed, rule,
 					"rule %d can never win: all its traffic goes to %s", i, describeLosses(st.losses)))
 			}
@@ -47,8 +51,9 @@ func (c *checker) shadowed(table *route.Table) api.Problems {
 	return problems
 }
 
-// contests returns the groups of a listener's entries that are sure to meet.
-func (s *site) contests(l *route.Listener) []*ranking {
+// competingGroups returns the groups of a listener's entries that are sure to
+// compete. On a real Gateway that is all of them.
+func (s *gatewayIndex) competingGroups(l *route.Listener) []*ranking {
 	all := s.rankings[l]
 	if !s.Assumed {
 		return []*ranking{all}
@@ -56,7 +61,7 @@ func (s *site) contests(l *route.Listener) []*ranking {
 	var everywhere []*entry
 	bySection := map[section][]*entry{}
 	for _, e := range all.entries {
-		sections := s.guessedSections(e.Value.Route)
+		sections := s.assumedSections(e.Value.Route)
 		if sections == nil {
 			everywhere = append(everywhere, e)
 		}
@@ -67,56 +72,57 @@ func (s *site) contests(l *route.Listener) []*ranking {
 	if len(bySection) == 0 {
 		return []*ranking{all}
 	}
-	var contests []*ranking
+	var competingGroups []*ranking
 	for _, section := range slices.SortedFunc(maps.Keys(bySection), section.compare) {
 		entries := slices.Concat(bySection[section], everywhere)
 		slices.SortFunc(entries, func(a, b *entry) int { return a.rank - b.rank })
-		contests = append(contests, &ranking{entries: slices.Compact(entries)})
+		competingGroups = append(competingGroups, &ranking{entries: slices.Compact(entries)})
 	}
-	return append(contests, &ranking{entries: everywhere})
+	return append(competingGroups, &ranking{entries: everywhere})
 }
 
-// hold updates the standing of each rule in a ranking.
-func (c *checker) hold(s *site, l *route.Listener, r *ranking, standings map[*route.Rule]standing) {
-	var originals map[signature]*entry
+// judgeRules searches for a request that each entry of a ranking wins, and adds
+// what it learns to the result of that entry's rule.
+func (c *checker) judgeRules(s *gatewayIndex, l *route.Listener, r *ranking, results map[*route.Rule]ruleResult) {
+	var firstBySignature map[signature]*entry
 	for _, e := range r.entries {
-		st := standings[e.Value]
+		st := results[e.Value]
 		if st.mayWin {
 			continue
 		}
 		search := c.searchFor(s, l, r, e)
 		if other := s.Listener(l.Port, search.host); hasHosts(l.Protocol) && other != l {
 			st.losses = append(st.losses, loss{listener: other})
-			standings[e.Value] = st
+			results[e.Value] = st
 			continue
 		}
 		_, verdict := search.run()
 		if verdict != value.Found && (verdict != value.None || len(search.blockers) == 0) {
 			// A copy loses to its original, whatever they match.
-			if originals == nil {
-				originals = r.originals()
+			if firstBySignature == nil {
+				firstBySignature = r.firstBySignature()
 			}
-			if original := originals[e.signature()]; original != e {
+			if original := firstBySignature[e.signature()]; original != e {
 				verdict, search.blockers = value.None, []*entry{original}
 			}
 		}
 		st.mayWin = verdict != value.None
 		for _, b := range search.blockers {
 			if b.Value != e.Value {
-				st.losses = append(st.losses, loss{entry: b, by: b.decides(e)})
+				st.losses = append(st.losses, loss{entry: b, by: b.decidingCriterion(e)})
 			}
 		}
-		standings[e.Value] = st
+		results[e.Value] = st
 	}
 }
 
-func (c *checker) searchFor(s *site, l *route.Listener, r *ranking, e *entry) *search {
+func (c *checker) searchFor(s *gatewayIndex, l *route.Listener, r *ranking, e *entry) *search {
 	hostname, _ := match.IntersectHosts(e.Host, l.Hostname)
 	return &search{solver: c.solver, protocol: l.Protocol, hostname: hostname, host: c.names[s].example(hostname), goals: []goal{{r, e}}}
 }
 
-// originals returns the first entry with each signature. The others never win.
-func (r *ranking) originals() map[signature]*entry {
+// firstBySignature returns the first entry with each signature. The others never win.
+func (r *ranking) firstBySignature() map[signature]*entry {
 	first := make(map[signature]*entry, len(r.entries))
 	for _, e := range slices.Backward(r.entries) {
 		first[e.signature()] = e

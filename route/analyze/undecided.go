@@ -1,5 +1,9 @@
 package analyze
 
+// Some changes have no witness. An outcome does not show a timeout or a certificate,
+// and a search may give up. A diff must not be silent about those, so this file finds
+// them and lists each as [Undecided].
+
 import (
 	"cmp"
 	"maps"
@@ -12,8 +16,8 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// A doubt is an [Undecided] that can be a map key.
-type doubt struct {
+// An undecidedKey is an [Undecided] that can be a map key.
+type undecidedKey struct {
 	object   api.Key
 	rule     int // -1 for none
 	side     int // of the rule
@@ -21,14 +25,14 @@ type doubt struct {
 	reason   string
 }
 
-type doubts map[doubt]bool
+type undecidedSet map[undecidedKey]bool
 
-func (ds doubts) list() (list []Undecided) {
-	for _, d := range slices.SortedFunc(maps.Keys(ds), func(a, b doubt) int {
+func (ds undecidedSet) list() (list []Undecided) {
+	for _, d := range slices.SortedFunc(maps.Keys(ds), func(a, b undecidedKey) int {
 		return cmp.Or(a.object.Compare(b.object), cmp.Compare(a.rule, b.rule), cmp.Compare(a.side, b.side),
 			cmp.Compare(a.listener, b.listener), cmp.Compare(a.reason, b.reason))
 	}) {
-		if d.side == 0 && ds[doubt{object: d.object, rule: d.rule, side: 1, reason: d.reason}] {
+		if d.side == 0 && ds[undecidedKey{object: d.object, rule: d.rule, side: 1, reason: d.reason}] {
 			continue // once is enough
 		}
 		u := Undecided{Object: d.object.String(), Listener: d.listener, Reason: d.reason}
@@ -40,35 +44,36 @@ func (ds doubts) list() (list []Undecided) {
 	return list
 }
 
-// giveUp names the rule of an entry, as the new table has it if it can.
-func (r *region) giveUp(side int, e *entry, reason string) {
-	if twin := r.twins[e]; side == 0 && twin != nil && twin.Value.Route.Key == e.Value.Route.Key {
-		side, e = 1, twin
+// markUndecided lists the rule of an entry as undecided. It prefers the new
+// table's number for that rule.
+func (r *region) markUndecided(side int, e *entry, reason string) {
+	if counterpart := r.counterparts[e]; side == 0 && counterpart != nil && counterpart.Value.Route.Key == e.Value.Route.Key {
+		side, e = 1, counterpart
 	}
-	r.doubts[doubt{object: e.Value.Route.Key, rule: e.Rule, side: side, reason: reason}] = true
+	r.undecided[undecidedKey{object: e.Value.Route.Key, rule: e.Rule, side: side, reason: reason}] = true
 }
 
-func describeUnseen(what []string) string {
+func describeHidden(what []string) string {
 	return "it changes what an outcome does not show: " + strings.Join(what, ", ")
 }
 
-// compareGatewayTLS covers the certificates of clients, and the Gateway's own
-// towards backends.
+// compareGatewayTLS notes a change in how the Gateway checks the certificates of
+// clients, or in the certificate that it shows to backends.
 func (d *differ) compareGatewayTLS() {
-	a, b := d.sites[0].Object, d.sites[1].Object
+	a, b := d.gateways[0].Object, d.gateways[1].Object
 	if a != nil && b != nil && !reflect.DeepEqual(a.Spec.TLS, b.Spec.TLS) {
-		d.doubts[doubt{object: b.Key(), rule: -1, reason: describeUnseen([]string{"tls"})}] = true
+		d.undecided[undecidedKey{object: b.Key(), rule: -1, reason: describeHidden([]string{"tls"})}] = true
 	}
 }
 
-// compareListenerTLS covers the handshake of the region's hosts.
+// compareListenerTLS notes a change in the TLS handshake for the region's hosts.
 func (r *region) compareListenerTLS() {
 	a, b := r.listeners[0], r.listeners[1]
-	if a == nil || b == nil || !a.Programmed || !b.Programmed || r.sites[0].Assumed || r.sites[1].Assumed {
+	if a == nil || b == nil || !a.Programmed || !b.Programmed || r.gateways[0].Assumed || r.gateways[1].Assumed {
 		return
 	}
 	if !reflect.DeepEqual(handshakeOf(a), handshakeOf(b)) {
-		r.doubts[doubt{object: b.Parent, rule: -1, listener: b.Name, reason: describeUnseen([]string{"tls"})}] = true
+		r.undecided[undecidedKey{object: b.Parent, rule: -1, listener: b.Name, reason: describeHidden([]string{"tls"})}] = true
 	}
 }
 
@@ -89,9 +94,9 @@ func handshakeOf(l *route.Listener) handshake {
 	return h
 }
 
-// unseen names what differs between two actions although an outcome, which has
+// hiddenChanges names what differs between two actions although an outcome, which has
 // no clock, no auth server and an empty response, may not show it.
-func (a *action) unseen(b *action) (what []string) {
+func (a *action) hiddenChanges(b *action) (what []string) {
 	note := func(name string, x, y any) {
 		if !reflect.DeepEqual(x, y) {
 			what = append(what, name)
@@ -105,7 +110,7 @@ func (a *action) unseen(b *action) (what []string) {
 		note("the filters of a repeated backend", a.filteredBackends(), b.filteredBackends())
 	}
 	for _, filterType := range []string{"ExternalAuth", "ExtensionRef", "ResponseHeaderModifier"} {
-		note(filterType, a.unseenFilters(filterType), b.unseenFilters(filterType))
+		note(filterType, a.hiddenFilters(filterType), b.hiddenFilters(filterType))
 	}
 	for _, x := range a.backends {
 		if slices.ContainsFunc(b.backends, func(y backendAction) bool { return x.ref == y.ref && x.overTLSName != y.overTLSName }) {
@@ -135,7 +140,7 @@ func (a *action) filteredBackends() (backends []backendAction) {
 	return backends
 }
 
-func (a *action) unseenFilters(filterType string) (filters []api.Filter) {
+func (a *action) hiddenFilters(filterType string) (filters []api.Filter) {
 	for _, f := range a.filters {
 		if f.Type != filterType || f.ExtensionRef != nil && f.ExtensionRef.Kind == "DirectResponse" {
 			continue

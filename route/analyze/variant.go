@@ -1,5 +1,9 @@
 package analyze
 
+// Some filters do nothing to the simplest request. One that removes a header shows
+// only if the request has that header, and CORS only if it has an Origin. This file
+// makes up the further requests that bring out what the filters of a rule do.
+
 import (
 	"net/http"
 	"net/url"
@@ -12,21 +16,21 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// A variant is a request on which a filter may act as it does not on the barest.
+// A variant is a request on which a filter may act as it does not on the simplest.
 type variant struct {
-	wishes, avoid point
-	edit          func(req *match.Request, port int) // leaves the winners as they are
+	preferred, avoided assignment
+	edit               func(req *match.Request, port int) // leaves the winners as they are
 }
 
 // variants returns those that the filters call for.
-func variants(base point, filters []api.Filter) (all []variant) {
-	var edited point
+func variants(base assignment, filters []api.Filter) (all []variant) {
+	var edited assignment
 	var origins []string
 	editsHost := false
 	for _, f := range filters {
 		edited = append(edited, editedFields(f)...)
 		if pathModifier(f) != nil {
-			edited = append(edited, deeper(base), setting{attribute{inQuery, "q"}, "1"})
+			edited = append(edited, deeperPath(base), attributeValue{attribute{inQuery, "q"}, "1"})
 		}
 		if f.CORS != nil {
 			origins = append(append(origins, f.CORS.AllowOrigins...), "http://other.invalid:1")
@@ -34,23 +38,23 @@ func variants(base point, filters []api.Filter) (all []variant) {
 		editsHost = editsHost || setsHost(f)
 	}
 	if edited != nil {
-		all = append(all, variant{wishes: edited})
+		all = append(all, variant{preferred: edited})
 	}
-	for _, s := range base { // a filter may set a value to just what the barest request has
+	for _, s := range base { // a filter may set a value to just what the simplest request has
 		if _, ok := edited.get(s.attribute); ok {
-			all = append(all, variant{avoid: point{s}})
+			all = append(all, variant{avoided: assignment{s}})
 		}
 	}
 	if slices.ContainsFunc(filters, func(f api.Filter) bool { return f.QueryParamModifier != nil }) {
-		all = append(all, variant{wishes: edited, edit: repeatQuery})
+		all = append(all, variant{preferred: edited, edit: repeatQuery})
 	}
 	slices.Sort(origins)
 	for _, pattern := range slices.Compact(origins) {
-		origin := setting{header("Origin"), exampleOrigin(pattern)}
+		origin := attributeValue{header("Origin"), exampleOrigin(pattern)}
 		all = append(all,
-			variant{wishes: point{origin}},
-			variant{wishes: point{origin}, edit: preflight},
-			variant{wishes: point{origin, {method, http.MethodPatch}}, edit: preflight}, // tells "*" from a list of one
+			variant{preferred: assignment{origin}},
+			variant{preferred: assignment{origin}, edit: preflight},
+			variant{preferred: assignment{origin, {method, http.MethodPatch}}, edit: preflight}, // tells "*" from a list of one
 		)
 	}
 	if editsHost {
@@ -68,7 +72,7 @@ func setsHost(f api.Filter) bool {
 
 // editedFields returns the request headers and parameters that f names, so that
 // there is something to replace or remove.
-func editedFields(f api.Filter) (fields point) {
+func editedFields(f api.Filter) (fields assignment) {
 	add := func(in part, set, add []filter.Pair, remove []string) {
 		names := slices.Clone(remove)
 		for _, p := range slices.Concat(set, add) {
@@ -79,7 +83,7 @@ func editedFields(f api.Filter) (fields point) {
 				name = http.CanonicalHeaderKey(name)
 			}
 			if a := (attribute{in, name}); a != hostHeader {
-				fields = append(fields, setting{a, "from-client"})
+				fields = append(fields, attributeValue{a, "from-client"})
 			}
 		}
 	}

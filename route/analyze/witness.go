@@ -1,5 +1,8 @@
 package analyze
 
+// A witness is a request or a connection that shows a finding. This file writes one
+// as a test file would, so that users can paste it into their own tests.
+
 import (
 	"maps"
 	"net/http"
@@ -56,7 +59,7 @@ func newConnection(gateway string, port int, conn *match.Conn) *Connection {
 }
 
 // requestOn returns p as a client would send it to a port.
-func requestOn(port int, host string, p point) match.Request {
+func requestOn(port int, host string, p assignment) match.Request {
 	s, _ := p.get(scheme)
 	return p.request(authority(s, host, port))
 }
@@ -86,7 +89,7 @@ func requestURL(req *match.Request) string {
 	return u
 }
 
-// headerMap and setHeader are for the requests of points, which have one line a name.
+// headerMap and setHeader are for the requests of assignments, which have one line a name.
 
 func headerMap(req *match.Request) map[string]string {
 	headers := maps.Collect(req.Header.All())

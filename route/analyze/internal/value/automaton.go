@@ -1,5 +1,8 @@
 package value
 
+// This file runs a set as an automaton, one rune at a time. Package regexp can only
+// match a whole text, while a search must stop after any rune and try several next ones.
+
 import (
 	"regexp/syntax"
 	"slices"

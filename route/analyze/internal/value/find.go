@@ -1,5 +1,9 @@
 package value
 
+// Most questions about sets need no automaton. If a value must be in a list, trying
+// the list's members settles it, and prefixes and networks have as few candidates.
+// This file tries those first, and leaves regular expressions to search.go.
+
 import (
 	"iter"
 	"net/netip"

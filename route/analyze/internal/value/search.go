@@ -1,5 +1,9 @@
 package value
 
+// This file runs the automata of several sets side by side on ever longer texts. Two
+// texts that leave all automata in the same states have the same future, so only one
+// of them is extended. When no new state turns up, there is provably no such text.
+
 import (
 	"encoding/binary"
 	"slices"

@@ -1,5 +1,9 @@
 package value
 
+// An index of paths needs to know how the members of a set begin. All members of
+// "/api/v[0-9]/.*" have the segment "api" and then one that varies. This file reads
+// such segments off a set.
+
 import (
 	"regexp/syntax"
 	"slices"

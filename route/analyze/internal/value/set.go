@@ -1,5 +1,8 @@
 package value
 
+// A condition of a match accepts a set of strings. This file has the four kinds of set,
+// and spells the three that hold text as regular expressions, for the automata.
+
 import (
 	"net/netip"
 	"regexp"

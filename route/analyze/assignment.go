@@ -1,5 +1,9 @@
 package analyze
 
+// The search does not work on requests, but on assignments of values to attributes,
+// such as path = "/cart" and header X-Tier = "gold". Whatever is not assigned is
+// absent. This file edits assignments, and turns them into requests and connections.
+
 import (
 	"net/netip"
 	"net/url"
@@ -9,16 +13,16 @@ import (
 	"github.com/routekit/routekit/match"
 )
 
-// A point is a request or a connection, less its host: the attributes that
-// are present. It is never changed in place.
-type point []setting
+// An assignment is a request or a connection without its host. It lists the
+// attributes that are present. It is never changed in place.
+type assignment []attributeValue
 
-type setting struct {
+type attributeValue struct {
 	attribute
 	value string
 }
 
-func (p point) get(a attribute) (string, bool) {
+func (p assignment) get(a attribute) (string, bool) {
 	for _, s := range p {
 		if s.attribute == a {
 			return s.value, true
@@ -27,15 +31,15 @@ func (p point) get(a attribute) (string, bool) {
 	return "", false
 }
 
-func (p point) without(a attribute) point {
-	return slices.DeleteFunc(append(make(point, 0, len(p)+1), p...), func(s setting) bool { return s.attribute == a })
+func (p assignment) without(a attribute) assignment {
+	return slices.DeleteFunc(append(make(assignment, 0, len(p)+1), p...), func(s attributeValue) bool { return s.attribute == a })
 }
 
-func (p point) with(a attribute, value string) point {
-	return append(p.without(a), setting{a, value})
+func (p assignment) with(a attribute, value string) assignment {
+	return append(p.without(a), attributeValue{a, value})
 }
 
-func (p point) request(host string) match.Request {
+func (p assignment) request(host string) match.Request {
 	req := match.Request{Host: host}
 	var query, cookies []string
 	headers := match.HTTPHeader{}
@@ -71,7 +75,7 @@ func (p point) request(host string) match.Request {
 	return req
 }
 
-func (p point) conn(protocol, host string) match.Conn {
+func (p assignment) conn(protocol, host string) match.Conn {
 	conn := match.Conn{Protocol: protocol, SNI: host}
 	if v, ok := p.get(source); ok {
 		conn.Source, _ = netip.ParseAddr(v)
