@@ -87,6 +87,7 @@ func fuzzScope(options []Option) (generate.Scope, error) {
 		Choices:   selected(Choice, "precedence"),
 		Regexps:   selected(Choice, "regex"),
 		Spellings: selected(Choice, "request-form"),
+		Guards:    selected(Choice, "request-form") && selected(Choice, "external-auth"),
 
 		Cookies:   selected(Proposal, "cookie"),
 		Lists:     selected(Proposal, "list"),

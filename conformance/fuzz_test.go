@@ -53,7 +53,7 @@ func TestFuzzScope(t *testing.T) {
 		HTTPS: true, Isolation: true, Misdirected: true, Headers: true, Query: true, Methods: true,
 	}
 	withChoices := required
-	withChoices.Choices, withChoices.Spellings, withChoices.GRPC = true, true, false
+	withChoices.Choices, withChoices.Spellings, withChoices.Guards, withChoices.GRPC = true, true, true, false
 	for _, test := range []struct {
 		name    string
 		options []Option

@@ -35,6 +35,7 @@ var faults = []fault{
 	{name: "a pattern is not anchored", level: choice, feature: "regex", matching: true, manifests: unanchored},
 	{name: "dot segments are not resolved", level: choice, feature: "request-form", matching: true, request: replaceInPath("/../", "/.../")},
 	{name: "an escaped slash is a separator", level: choice, feature: "request-form", matching: true, request: replaceInPath("%2f", "/")},
+	{name: "a path parameter passes a guard", level: choice, feature: "external-auth", matching: true, request: replaceInPath(";", ",")},
 	{name: "the last query value counts", level: choice, feature: "request-form", matching: true, request: lastValue},
 	{name: "an SNI is case-sensitive", level: choice, feature: "tls", matching: true, connection: exactSNI},
 	{name: "only the first Cookie line is read", level: proposal, feature: "cookie", matching: true, request: firstCookieLine},

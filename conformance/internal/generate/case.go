@@ -19,6 +19,7 @@ type Scope struct {
 	Choices   bool // of precedence, and between route kinds
 	Regexps   bool
 	Spellings bool // requests that are not in normal form
+	Guards    bool // rules with ExternalAuth, and paths that a backend could read as theirs
 
 	// Proposals.
 	Cookies, Lists, Schemes, CEL, Addresses bool
@@ -54,6 +55,7 @@ func New(r *rand.Rand, s Scope) *Case {
 	g := &generator{Rand: r, Scope: s}
 	g.kind = pick(g, s.Kinds())
 	g.slashed = g.oneIn(4)
+	g.guarded = s.Guards && g.kind == "HTTPRoute" && g.oneIn(4)
 	g.hostnames = some(g, hostnames, 1+g.IntN(5))
 	g.addListeners()
 	routes := 1 + g.IntN(6)
@@ -76,6 +78,7 @@ type generator struct {
 	Scope
 	kind      string   // of the routes; HTTPRoutes may stand among GRPCRoutes
 	slashed   bool     // prefixes end in a slash
+	guarded   bool     // some rules ask an auth server
 	hostnames []string // the few that this case uses
 	gateway   reference.Gateway
 	matches   map[string][]reference.Match // so far, by route kind

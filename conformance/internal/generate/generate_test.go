@@ -12,7 +12,7 @@ import (
 var everything = Scope{
 	HTTP: true, GRPC: true, TLS: true, TCP: true, UDP: true,
 	HTTPS: true, Isolation: true, Misdirected: true, Headers: true, Query: true, Methods: true,
-	Choices: true, Regexps: true, Spellings: true,
+	Choices: true, Regexps: true, Spellings: true, Guards: true,
 	Cookies: true, Lists: true, Schemes: true, CEL: true, Addresses: true,
 }
 
@@ -25,6 +25,9 @@ func TestTrafficReachesEveryAnswer(t *testing.T) {
 			total++
 			a := c.Gateway.Route(traffic)
 			counts[fmt.Sprint("status ", a.Status)]++
+			if a.Status == 400 && unguarded(c.Gateway).Route(traffic).Backend != "" {
+				counts["slips past a guard"]++
+			}
 			if a.Backend == "" {
 				continue
 			}
@@ -39,13 +42,24 @@ func TestTrafficReachesEveryAnswer(t *testing.T) {
 	}
 	t.Logf("of %d: %v", total, counts)
 	for name, percent := range map[string]float64{
-		"contested": 25, "status 404": 10, "status 400": 0.2, "status 421": 0.2,
+		"contested": 25, "status 404": 10, "status 400": 0.2, "status 421": 0.2, "slips past a guard": 0.2,
 		"HTTP": 10, "HTTPS": 5, "gRPC": 3, "TLS": 1, "TCP": 1, "UDP": 1,
 	} {
 		if got := 100 * float64(counts[name]) / float64(total); got < percent {
 			t.Errorf("%s: %.1f%% of the traffic, want at least %v%%", name, got, percent)
 		}
 	}
+}
+
+func unguarded(g reference.Gateway) *reference.Gateway {
+	g.Routes = slices.Clone(g.Routes)
+	for i := range g.Routes {
+		g.Routes[i].Rules = slices.Clone(g.Routes[i].Rules)
+		for k := range g.Routes[i].Rules {
+			g.Routes[i].Rules[k].Guarded = false
+		}
+	}
+	return &g
 }
 
 func without(g reference.Gateway, backend string) *reference.Gateway {

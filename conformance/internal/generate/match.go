@@ -79,6 +79,9 @@ func (g *generator) setPath(m *reference.Match) {
 func (g *generator) path() (path string) {
 	for range pick(g, []int{0, 1, 1, 1, 2, 2, 3}) {
 		path += "/" + pick(g, segments)
+		if g.guarded && g.oneIn(4) {
+			path += pick(g, reservedEndings)
+		}
 	}
 	if path == "" || g.oneIn(6) {
 		path += "/"

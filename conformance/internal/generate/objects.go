@@ -72,7 +72,11 @@ func routeObject(r reference.Route) Object {
 		for _, m := range rule.Matches {
 			matches = append(matches, newMatch(m))
 		}
-		rules = append(rules, fields{"backendRefs": []reference.Backend{rule.Backend}}.with("matches", matches, matches != nil))
+		// The rule's backend doubles as its auth server, which spares a Service.
+		auth := fields{"type": "ExternalAuth", "externalAuth": fields{"protocol": "HTTP", "backendRef": rule.Backend, "http": fields{}}}
+		rules = append(rules, fields{"backendRefs": []reference.Backend{rule.Backend}}.
+			with("matches", matches, matches != nil).
+			with("filters", []fields{auth}, rule.Guarded))
 	}
 	parent := fields{"name": "edge"}.
 		with("namespace", "default", r.Namespace != "default").

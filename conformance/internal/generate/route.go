@@ -67,6 +67,7 @@ func (g *generator) route(n int) reference.Route {
 	}
 	for i := range 1 + g.IntN(4) {
 		rule := reference.Rule{Backend: reference.Backend{Name: r.Name, Port: 8000 + i}}
+		rule.Guarded = g.guarded && g.oneIn(3)
 		for range pick(g, []int{0, 1, 1, 1, 1, 1, 2, 3}) {
 			if g.isRequest() || g.Addresses && !g.hasHostnames() {
 				rule.Matches = append(rule.Matches, g.match(r.Kind))

@@ -59,6 +59,7 @@ func (s *shrinker) route(r *reference.Route) {
 	}
 	for i := range r.Rules {
 		rule := &r.Rules[i]
+		try(s, &rule.Guarded, false)
 		drop(s, &rule.Matches, 0)
 		for j := range rule.Matches {
 			s.match(&rule.Matches[j])

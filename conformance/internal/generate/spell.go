@@ -41,6 +41,29 @@ func (g *generator) spellPath(path string) string {
 	return strings.Join(parts, "/")
 }
 
+// disguises pair a part of a path with a spelling that some backends read alike.
+var disguises = [][2]string{
+	{"/", "%2F"}, {"/", "%5c"}, {"/", `\`}, {"/", "/%2f"}, {"/", "/.%2F"},
+	{"/", ";a/"}, {"/", "%3Ba/"}, {"/", ";a%2Fb/"}, {"/", "/b/..%3B/"}, {"/", "/;/..%3B/"},
+	{":", "%3A"}, {"@", "%40"}, {";", "%3b"}, {"%7C", "|"},
+}
+
+// disguise respells up to three parts of a path. The first slash stays.
+func (g *generator) disguise(path string) string {
+	for range g.IntN(4) {
+		d, from := pick(g, disguises), 1+g.IntN(len(path))
+		if !strings.Contains(path[from:], d[0]) {
+			from = 1
+		}
+		if d[0] == "/" && g.oneIn(4) {
+			path = "/" + d[1] + path[1:]
+		} else {
+			path = path[:from] + strings.Replace(path[from:], d[0], d[1], 1)
+		}
+	}
+	return path
+}
+
 func escapeFirst(s string) string {
 	if s == "" {
 		return s

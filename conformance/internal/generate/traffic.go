@@ -62,6 +62,9 @@ func (g *generator) request(t *reference.Traffic, host string, aim reference.Mat
 		t.Method = pick(g, methods)
 	}
 	t.Path = g.spellPath(g.nudgePath(g.pathFor(aim.Path)))
+	if g.guarded {
+		t.Path = g.disguise(t.Path)
+	}
 	t.Query = g.spellQuery(g.nudge(d.query, values))
 	t.Headers = slices.Concat(g.spellHeaders(g.nudge(d.headers, values)), g.spellCookies(g.nudge(d.cookies, cookieValues)))
 	t.Host = g.spellHost(host) + pick(g, []string{"", "", "", "", ":80", ":8443"})

@@ -10,6 +10,7 @@ var (
 	namespaces = []string{"default", "default", "default", "app", "app-2"}
 
 	segments        = []string{"a", "a", "a", "b", "b", "ab", "A", "a.b", "a1", "~a"}
+	reservedEndings = []string{":a", "@", ";a", "%5Ca", "%7C"} // of a segment
 	segmentPatterns = []string{
 		"/a", "/a", "/b", "/ab", `/a\.b`, "/a.b", "/[a-z]+", "/[^/]*", "/.*", "/(a|ab)", "/a?b",
 		"/(?i:a)", `/a\d`, "(/b)?", "(/a)+", "/?", ".*", "/.+b", "/a.*?",

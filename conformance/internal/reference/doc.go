@@ -5,5 +5,5 @@
 // this module: it reads requests, matches and ranks by code of its own.
 //
 // It knows one Gateway, whose listeners do not conflict, and routes that are
-// valid and have no filters.
+// valid and have no filter but an ExternalAuth that lets every request through.
 package reference

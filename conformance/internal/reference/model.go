@@ -28,6 +28,7 @@ type Route struct {
 type Rule struct {
 	Matches []Match
 	Backend Backend
+	Guarded bool // an auth server is asked first
 }
 
 // A Backend is a port of a Service in its route's namespace.

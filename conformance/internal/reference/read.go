@@ -35,22 +35,29 @@ func normalPath(path string) (string, bool) {
 		return strings.ToUpper(e)
 	})
 	path = slashes.ReplaceAllString("/"+path, "/")
+	for segment := range strings.SplitSeq(path, "/") {
+		if segment != ".." && slices.Contains(lookalike.Split(segment, -1), "..") {
+			return "", false
+		}
+	}
+	return resolveDots(path), true
+}
+
+func resolveDots(path string) string {
 	if strings.HasSuffix(path, "/.") || strings.HasSuffix(path, "/..") {
 		path += "/"
 	}
 	var kept []string
 	for segment := range strings.SplitSeq(path[1:], "/") {
-		switch {
-		case segment == ".":
-		case segment == "..":
+		switch segment {
+		case ".":
+		case "..":
 			kept = kept[:max(len(kept)-1, 0)]
-		case slices.Contains(lookalike.Split(segment, -1), ".."):
-			return "", false
 		default:
 			kept = append(kept, segment)
 		}
 	}
-	return "/" + strings.Join(kept, "/"), true
+	return "/" + strings.Join(kept, "/")
 }
 
 func (t Traffic) lines(name string) (lines []string) {

@@ -21,6 +21,7 @@ var files = []string{
 	"regex-matching", "request-paths", "request-fields", "precedence-paths", "precedence-ties",
 	"listener-isolation", "listener-misdirected", "grpc-matching", "http-precedence", "http-request-forms",
 	"proposal-cookies", "proposal-lists", "proposal-schemes", "forwarding-matches",
+	"safe-paths", "safe-path-readings",
 }
 
 func TestAgainstTheSuite(t *testing.T) {
@@ -101,6 +102,7 @@ func (d *driver) addRoute(o api.Object) {
 			Hostnames  []string
 			Rules      []struct {
 				BackendRefs []reference.Backend
+				Filters     []struct{ Type string }
 				Matches     []struct {
 					reference.Match
 					Method json.RawMessage `json:"method"`
@@ -117,7 +119,7 @@ func (d *driver) addRoute(o api.Object) {
 		Section: in.Spec.ParentRefs[0].SectionName, Hostnames: in.Spec.Hostnames,
 	}
 	for i, rule := range in.Spec.Rules {
-		out := reference.Rule{Backend: rule.BackendRefs[0]}
+		out := reference.Rule{Backend: rule.BackendRefs[0], Guarded: len(rule.Filters) > 0 && rule.Filters[0].Type == "ExternalAuth"}
 		for _, m := range rule.Matches {
 			// The method is a string or an object, so one of these fails.
 			_, _ = json.Unmarshal(m.Method, &m.Match.Method), json.Unmarshal(m.Method, &m.Call)

@@ -29,7 +29,14 @@ func (g *Gateway) Route(t Traffic) Answer {
 		return Answer{Status: http.StatusNotFound}
 	}
 	t.Path = path
-	return best(g.attached(l), l, host, t)
+	routes := g.attached(l)
+	answer, winner := best(routes, l, host, t)
+	if slips, basis := slipsPastGuard(routes, l, host, t, winner); slips && winner != nil {
+		refusal := t.refusal(http.StatusBadRequest, false)
+		refusal.Basis = max(refusal.Basis, answer.Basis, basis)
+		return refusal
+	}
+	return answer
 }
 
 // refusal answers with status. Nothing says which of two faults is reported,
@@ -44,8 +51,8 @@ func (t Traffic) refusal(status int, secondFault bool) Answer {
 // best tries every match. The routes are in order of seniority and only a
 // greater rank displaces the winner, so ties go to the oldest route, then to
 // its first rule.
-func best(routes []Route, l *Listener, host string, t Traffic) Answer {
-	answer := Answer{Status: http.StatusNotFound}
+func best(routes []Route, l *Listener, host string, t Traffic) (answer Answer, winner *Rule) {
+	answer = Answer{Status: http.StatusNotFound}
 	var top []int
 	var rivals []int // how specific each route is for host
 	for _, r := range routes {
@@ -54,11 +61,11 @@ func best(routes []Route, l *Listener, host string, t Traffic) Answer {
 			continue
 		}
 		rivals = append(rivals, hostRank)
-		for _, rule := range r.Rules {
+		for i, rule := range r.Rules {
 			for _, m := range rule.matches() {
 				rank, holds := m.rank(t)
 				if rank = slices.Insert(rank, 0, hostRank); holds && slices.Compare(rank, top) > 0 {
-					top, answer = rank, t.forward(r, rule)
+					top, answer, winner = rank, t.forward(r, rule), &r.Rules[i]
 				}
 			}
 		}
@@ -66,7 +73,7 @@ func best(routes []Route, l *Listener, host string, t Traffic) Answer {
 	if top != nil && disputed(top[0], rivals, specificity(l.Hostname)) {
 		answer.Basis = max(answer.Basis, Chosen)
 	}
-	return answer
+	return answer, winner
 }
 
 func (r Route) rankHost(host string) (rank int, ok bool) {

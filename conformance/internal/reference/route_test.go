@@ -4,7 +4,7 @@ import "testing"
 
 func hostRoute(name, hostname, prefix string) Route {
 	r := Route{Kind: "HTTPRoute", Namespace: "default", Name: name}
-	r.Rules = []Rule{{[]Match{{Path: Field{Value: prefix}}}, Backend{name, 80}}}
+	r.Rules = []Rule{{[]Match{{Path: Field{Value: prefix}}}, Backend{name, 80}, false}}
 	if hostname != "" {
 		r.Hostnames = []string{hostname}
 	}
@@ -32,7 +32,7 @@ func TestBasis(t *testing.T) {
 }
 
 func TestAddresses(t *testing.T) {
-	rule := func(name string, m Match) Rule { return Rule{[]Match{m}, Backend{name, 80}} }
+	rule := func(name string, m Match) Rule { return Rule{[]Match{m}, Backend{name, 80}, false} }
 	g := Gateway{[]Listener{{Protocol: "TCP", Port: 1}}, []Route{{Kind: "TCPRoute", Namespace: "default", Rules: []Rule{
 		rule("destination", Match{Destinations: []Address{{"192.0.2.1"}}}),
 		rule("everyone", Match{Sources: []Address{{"0.0.0.0/0"}}}),
