@@ -14,6 +14,7 @@ import (
 //
 // [api.CodeShadowed] is for a rule that wins on none of its listeners. The
 // message names the rules, or the listeners, that between them take its traffic.
+// It may also name a guard because of which that traffic gets 400.
 //
 // [api.CodeRedirectLoop] is for redirects that never end, and the message has
 // the requests. A redirect to another host, or to another Gateway, is followed

@@ -46,6 +46,8 @@ func when(match string) string { return "matches: [{" + match + "}], " }
 
 func to(backend string) string { return "backendRefs: [{name: " + backend + ", port: 80}]" }
 
+var guarded = "filters: [{type: ExternalAuth, externalAuth: {protocol: HTTP, backendRef: {name: auth, port: 80}, http: {}}}], " + to("x")
+
 func redirect(fields string) string {
 	return "filters: [{type: RequestRedirect, requestRedirect: {" + fields + "}}]"
 }
@@ -55,13 +57,13 @@ func exact(path string) string { return when("path: {type: Exact, value: " + pat
 func under(path string) string { return when("path: {value: " + path + "}") }
 func cel(text string) string   { return when("extension: {type: CEL, value: '" + text + "'}") }
 
-func compileYAML(t *testing.T, manifests string) *route.Table {
+func compileYAML(t *testing.T, manifests string, options ...route.Option) *route.Table {
 	t.Helper()
 	objects, err := route.Parse("in.yaml", []byte(manifests))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return route.Compile(objects, route.AssumeMissing(), route.WithMatcher("CEL", expr.Compile))
+	return route.Compile(objects, append(options, route.AssumeMissing(), route.WithMatcher("CEL", expr.Compile))...)
 }
 
 func TestCheck(t *testing.T) {
@@ -101,6 +103,14 @@ func TestCheck(t *testing.T) {
 		{"sections of an assumed Gateway do not meet", inSection("web", httpRoute("a", "", redirect("scheme: https"))) +
 			inSection("secure", httpRoute("b", "", to("x"))) + inSection("secure", httpRoute("c", "", to("x"))),
 			[]string{"HTTPRoute/default/c: rule 0 can never win: all its traffic goes to HTTPRoute/default/b"}},
+		{"a path that reads as a guarded one", edge + httpRoute("a", "", exact("/keys%3Arotate"), under("/keys:rotate")+guarded),
+			[]string{"rule 0 can never win: all its traffic goes to a 400, since a backend could read it as a path of HTTPRoute/default/a rule 1 (in.yaml:4, a guard)"}},
+		{"a prefix that does", edge + httpRoute("a", "", under("/admin;old"), under("/admin")+guarded), []string{"rule 0 can never win"}},
+		{"a prefix that reads in part as an open one", edge + httpRoute("a", "", under("/admin;old"), under("/admin")+guarded, under("/admin/open")), nil},
+		{"a guard of only some methods", edge + httpRoute("a", "", exact("/admin;old"), when("path: {value: /admin}, method: GET")+guarded), nil},
+		{"a guard that a header gets around", edge + httpRoute("a", "", exact("/admin;old"), under("/admin")+guarded,
+			when("path: {value: /admin}, headers: [{name: x, value: v}]")), nil},
+		{"a guard with both spellings", edge + httpRoute("a", "", "matches: [{path: {value: /admin;old}}, {path: {value: /admin}}], "+guarded), nil},
 
 		{"a redirect to HTTPS on both listeners", edge + httpRoute("a", "a.test", redirect("scheme: https")),
 			[]string{"RedirectLoop in.yaml:4: HTTPRoute/default/a: redirects come back to their start: https://a.test/ (HTTPRoute/default/a rule 0) -> https://a.test/"}},

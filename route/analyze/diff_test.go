@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/analyze"
 )
 
@@ -119,6 +120,14 @@ func TestDiff(t *testing.T) {
 		{"a session's new spelling", site("sessionPersistence: {sessionName: id}, " + to("x")), site("sessionPersistence: {cookie: {name: id}}, " + to("x")), nil},
 		{"a session's path", site("sessionPersistence: {sessionName: id}, " + to("x")), site("sessionPersistence: {cookie: {name: id, path: /a}}, " + to("x")),
 			[]string{"HTTPRoute/default/a 0: it changes what an outcome does not show: sessionPersistence"}},
+		{"a new guard refuses other spellings", site(to("x"), under("/admin")+to("x")), site(to("x"), under("/admin")+guarded),
+			[]string{"http://a.test/admin;x: status", "HTTPRoute/default/a 1: it changes what an outcome does not show: ExternalAuth"}},
+		{"a guard that stays", site(to("x"), under("/admin")+guarded), site(to("x"), under("/admin")+guarded), nil},
+		{"a guard is split in two", site("matches: [{path: {value: /}}, {path: {value: /admin}}], " + guarded), site(guarded, under("/admin")+guarded),
+			[]string{"http://a.test/admin;x: status"}},
+		{"a rule whose traffic is all refused", site(exact("/admin;old")+to("x"), under("/admin")+guarded), site(exact("/admin;old")+to("z"), under("/admin")+guarded), nil},
+		{"a rule whose simplest request is refused", site(regex("/(a|bb);v")+to("x"), under("/a")+guarded), site(regex("/(a|bb);v")+to("z"), under("/a")+guarded),
+			[]string{"http://a.test/bb;v: backend"}},
 		{"timeouts", site(to("x")), site("timeouts: {request: 1s}, " + to("x")), []string{"HTTPRoute/default/a 0: it changes what an outcome does not show: timeouts"}},
 	}
 	for _, tt := range tests {
@@ -135,5 +144,17 @@ func TestDiff(t *testing.T) {
 				t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(tt.want, "\n"))
 			}
 		})
+	}
+}
+
+func TestDiffShowsThatAmbiguousPathsAreAllowed(t *testing.T) {
+	manifests := gatewayYAML(onHTTP) + httpRoute("a", "a.test", to("x"), under("/admin")+guarded, exact("/admin;old")+to("z"))
+	allowed := compileYAML(t, manifests, route.AllowAmbiguousPaths())
+	if problems := analyze.Check(allowed); len(problems) > 0 {
+		t.Errorf("every rule can win, but got %v", problems)
+	}
+	report := analyze.Diff(compileYAML(t, manifests), allowed)
+	if len(report.Changes) != 1 || report.Changes[0].Old.Status != 400 || report.Changes[0].New.Backend != "default/x:80" {
+		t.Errorf("got %+v, want one path that is no longer refused", report)
 	}
 }

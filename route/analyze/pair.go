@@ -33,11 +33,13 @@ func (r *region) comparePair(p pair) {
 		t.actions[side] = r.gateways[side].actionOf(r.listeners[side], e)
 	}
 	var hiddenChanges []string
+	alike := false
 	if a, b := t.actions[0], t.actions[1]; a != nil && b != nil {
 		hiddenChanges = a.hiddenChanges(b)
-		if hiddenChanges == nil && reflect.DeepEqual(&a.visibleAction, &b.visibleAction) && !a.hasMirrors() && !b.hasMirrors() {
-			return
-		}
+		alike = hiddenChanges == nil && reflect.DeepEqual(&a.visibleAction, &b.visibleAction) && !a.hasMirrors() && !b.hasMirrors()
+	}
+	if alike && !p.guards() {
+		return
 	}
 	if t.search = r.searchFor(p); t.search == nil {
 		return
@@ -45,8 +47,14 @@ func (r *region) comparePair(p pair) {
 
 	side := r.sideToReport(p)
 	base, verdict := t.search.run()
+	if verdict == value.Found && carriesRequests(r.protocol) {
+		base, verdict = t.avoidRefusal(base)
+	}
 	switch {
-	case verdict == value.None:
+	case verdict == value.None, alike && verdict == value.Undecided:
+		return
+	case alike:
+		t.tryDisguises(base)
 		return
 	case verdict == value.Undecided:
 		r.markUndecided(side, p[side], "its conditions and those of its rivals are too involved to compare")
@@ -60,6 +68,9 @@ func (r *region) comparePair(p pair) {
 	// Traffic that moves to another route has a witness, which says enough.
 	if hiddenChanges != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
 		r.markUndecided(1, p[1], describeHidden(hiddenChanges))
+	}
+	if p.guards() {
+		t.tryDisguises(base)
 	}
 }
 
@@ -96,7 +107,11 @@ func (t *pairComparison) record(c *Change, via string) {
 
 // tryRequests reports whether any request reached the pair in the real tables.
 func (t *pairComparison) tryRequests(base assignment) bool {
-	preferred := t.search.preferred
+	if t.refusedOn(0, base) != t.refusedOn(1, base) {
+		t.try(requestOn(t.port, t.search.host, base))
+		return true
+	}
+	preferred, avoided := t.search.preferred, t.search.avoided
 	reached := t.reaches(base)
 	if !reached {
 		base, reached = t.search.guessForExtensions(base, t.rivals(base), t.reaches)
@@ -106,7 +121,7 @@ func (t *pairComparison) tryRequests(base assignment) bool {
 		return reached
 	}
 	for _, v := range variants(base, slices.Concat(t.actions[0].filters, t.actions[1].filters)) {
-		t.search.preferred, t.search.avoided = slices.Concat(v.preferred, preferred, base), v.avoided
+		t.search.preferred, t.search.avoided = slices.Concat(v.preferred, preferred, base), slices.Concat(v.avoided, avoided)
 		if p, verdict := t.search.run(); verdict == value.Found {
 			req := requestOn(t.port, t.search.host, p)
 			if v.edit != nil {

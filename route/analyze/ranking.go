@@ -75,6 +75,8 @@ type ranking struct {
 	// an assignment says whether an extension holds. Each extension has its own tree.
 	requests map[attribute]*match.Builder[*entry]
 	conns    *match.ConnTree[*entry]
+
+	overlaps *overlapIndex // made on demand, for guardOf
 }
 
 // noExtension is the key of the tree of entries without one.

@@ -27,6 +27,7 @@ type loss struct {
 	entry    *entry
 	by       match.Criterion
 	listener *route.Listener
+	refused  bool // the traffic gets 400, because entry guards another reading of it
 }
 
 func (c *checker) shadowed(table *route.Table) api.Problems {
@@ -96,7 +97,14 @@ func (c *checker) judgeRules(s *gatewayIndex, l *route.Listener, r *ranking, res
 			results[e.Value] = st
 			continue
 		}
-		_, verdict := search.run()
+		p, verdict := search.run()
+		if verdict == value.Found && e.conn == nil && s.refuses(l.Port, search.host, p) {
+			if guard := c.guardAgainst(e, r, search.hostname); guard != nil {
+				st.losses = append(st.losses, loss{entry: guard, refused: true})
+				results[e.Value] = st
+				continue
+			}
+		}
 		if verdict != value.Found && (verdict != value.None || len(search.blockers) == 0) {
 			// A copy loses to its original, whatever they match.
 			if firstBySignature == nil {
@@ -155,11 +163,17 @@ func (l loss) describe() (name, detail string) {
 	}
 	rule := l.entry.Value
 	detail = "wins by " + string(l.by)
-	if l.by == match.ByRule {
+	switch {
+	case l.refused:
+		detail = "a guard"
+	case l.by == match.ByRule:
 		detail = "comes first"
 	}
 	if source := &rule.Route.Object.Meta().Source; source.File != "" {
 		detail = fmt.Sprintf("%s:%d, %s", source.File, source.RuleLine(rule.Index), detail)
+	}
+	if l.refused {
+		return "a 400, since a backend could read it as a path of " + ruleName(rule), detail
 	}
 	return ruleName(rule), detail
 }
