@@ -2,6 +2,10 @@
 MODULES := . $(sort $(patsubst ./%/go.mod,%,$(shell find . -mindepth 2 -name go.mod -not -path './.*')))
 FUZZTIME ?= 30s
 
+# conformance/upstream needs a newer Go than the library. This lets the go command
+# fetch it for that module alone.
+export GOTOOLCHAIN = auto
+
 # each runs a command in every module, and stops at the first failure.
 each = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
 

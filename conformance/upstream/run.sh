@@ -5,6 +5,7 @@
 #	conformance/upstream/run.sh -run TestConformance/HTTPRouteRetry
 set -euo pipefail
 cd "$(dirname "$0")"
+export GOTOOLCHAIN=auto # this module needs a newer Go than the library
 cache=$(cd ../.. && pwd)/.cache
 
 fail() {
@@ -13,7 +14,7 @@ fail() {
 }
 
 have_servers() {
-	[[ -x $1/kube-apiserver && -x $1/etcd ]]
+	[[ -x $1/kube-apiserver && -x $1/kube-controller-manager && -x $1/etcd ]]
 }
 
 # The PID namespace makes sure that no server outlives the tests.
@@ -25,14 +26,13 @@ PATH=$PATH:/usr/sbin:/sbin
 if [[ -n ${KUBEBUILDER_ASSETS:-} ]]; then
 	KUBEBUILDER_ASSETS=$(cd "$OLDPWD" && realpath -m "$KUBEBUILDER_ASSETS")
 	have_servers "$KUBEBUILDER_ASSETS" ||
-		fail "KUBEBUILDER_ASSETS names $KUBEBUILDER_ASSETS, which lacks kube-apiserver or etcd."
+		fail "KUBEBUILDER_ASSETS names $KUBEBUILDER_ASSETS, which lacks kube-apiserver, kube-controller-manager or etcd."
 else
 	KUBEBUILDER_ASSETS=$cache/kubernetes/bin
 	if ! have_servers "$KUBEBUILDER_ASSETS"; then
 		command -v micromamba >/dev/null || fail \
-			"These tests need kube-apiserver and etcd. Install micromamba, and they come from conda-forge." \
-			"Or set KUBEBUILDER_ASSETS to a folder that holds both, such as the one that this prints:" \
-			"  go run sigs.k8s.io/controller-runtime/tools/setup-envtest@latest use -p path"
+			"These tests need kube-apiserver, kube-controller-manager and etcd. Install micromamba, and they come from conda-forge." \
+			"Or set KUBEBUILDER_ASSETS to a folder that holds all three."
 		rm -rf "$cache/kubernetes" # what an interrupted install left
 		micromamba create --yes --quiet --prefix "$cache/kubernetes" \
 			--override-channels --channel conda-forge kubernetes-server=1.34 etcd
@@ -43,7 +43,7 @@ export KUBEBUILDER_ASSETS
 # There is no network inside, so everything is downloaded and built first.
 export ROUTEKIT_BUILD_DIR=$cache/conformance
 go build -C ../../examples/controller -o "$ROUTEKIT_BUILD_DIR/controller" .
-go build -o "$ROUTEKIT_BUILD_DIR/echo-basic" sigs.k8s.io/gateway-api/conformance/echo-basic
+go build -o "$ROUTEKIT_BUILD_DIR/echo-basic" sigs.k8s.io/gateway-api-conformance-images/echo-basic
 go mod download sigs.k8s.io/gateway-api
 ROUTEKIT_CRD_DIR=$(go list -m -f '{{.Dir}}' sigs.k8s.io/gateway-api)/config/crd
 ROUTEKIT_OUTER_NETNS=$(readlink /proc/self/ns/net)

@@ -1,12 +1,13 @@
 package main
 
 // supportedFeatures goes into the status of each GatewayClass, where the official
-// suite finds which tests to run. It is every feature of v1.6.3 but the mesh's.
+// suite finds which tests to run. The names are those of v1.7.1.
 var supportedFeatures = []string{
 	"BackendTLSPolicy",
 	"BackendTLSPolicySANValidation",
 	"GRPCRoute",
 	"GRPCRouteNamedRouteRule",
+	"GRPCRouteRequestHeaderModifier",
 	"Gateway",
 	"GatewayAddressEmpty",
 	"GatewayBackendClientCertificate",
@@ -16,6 +17,7 @@ var supportedFeatures = []string{
 	"GatewayHTTPSListenerDetectMisdirectedRequests",
 	"GatewayInfrastructure",
 	"GatewayPort8080",
+	"GatewayRouteHostnameIntersectionPrecedence",
 	"GatewayStaticAddresses",
 	"HTTPRoute",
 	"HTTPRoute303RedirectStatusCode",
@@ -25,8 +27,12 @@ var supportedFeatures = []string{
 	"HTTPRouteBackendProtocolWebSocket",
 	"HTTPRouteBackendRequestHeaderModification",
 	"HTTPRouteBackendTimeout",
+	"HTTPRouteBackendURLRewrite",
 	"HTTPRouteCORS",
 	"HTTPRouteDestinationPortMatching",
+	"HTTPRouteExternalAuth",
+	"HTTPRouteExternalAuthForwardBody",
+	"HTTPRouteExternalAuthHTTP",
 	"HTTPRouteHostRewrite",
 	"HTTPRouteMethodMatching",
 	"HTTPRouteNamedRouteRule",
@@ -40,8 +46,7 @@ var supportedFeatures = []string{
 	"HTTPRouteRequestPercentageMirror",
 	"HTTPRouteRequestTimeout",
 	"HTTPRouteResponseHeaderModification",
-	"HTTPRouteRetry",
-	"HTTPRouteRetryBackendTimeout",
+	"HTTPRouteRetryCodes",
 	"HTTPRouteRetryConnectionError",
 	"HTTPRouteSchemeRedirect",
 	"ListenerSet",

@@ -1,6 +1,6 @@
 // Package oracle tests routekit's loading against Kubernetes' own code, without
-// a cluster: the API server's validation of Gateway API's CRDs, kubectl's YAML
-// reader, and upstream's Go types and example files.
+// a cluster: the API server's validation of the CRDs of each release of Gateway
+// API, kubectl's YAML reader, and upstream's Go types and example files.
 //
 // The comparison on mutated examples runs briefly by default. For a long run:
 //

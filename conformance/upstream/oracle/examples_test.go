@@ -19,35 +19,49 @@ import (
 )
 
 func TestExamplesLoad(t *testing.T) {
-	for _, path := range yamlFiles(t, "examples", 88) {
-		loader := route.Loader{Channel: route.Experimental, Warn: func(p api.Problem) { t.Errorf("warning: %v", p) }}
-		objects, err := loader.Load(path)
-		if want := len(readObjects(path)); err != nil || len(objects) != want {
-			t.Errorf("%s: got %d objects, want %d; error: %v", path, len(objects), want, err)
+	eachRelease(t, func(t *testing.T, r *release) {
+		for _, path := range r.validFiles(t) {
+			for _, version := range []string{r.version, ""} {
+				loader := route.Loader{GatewayAPI: version, Channel: route.Experimental, Warn: func(p api.Problem) { t.Errorf("warning: %v", p) }}
+				objects, err := loader.Load(path)
+				if want := len(readObjects(path)); err != nil || len(objects) != want {
+					t.Errorf("%s: got %d objects, want %d; error: %v", path, len(objects), want, err)
+				}
+			}
 		}
-	}
+	})
 }
 
 func TestInvalidExamplesAreRejected(t *testing.T) {
-	for _, path := range yamlFiles(t, "hack/invalid-examples", 36) {
-		_, err := route.Loader{Channel: route.Experimental}.Load(path)
-		problems, ok := errors.AsType[api.Problems](err)
-		if !ok {
-			t.Errorf("%s: got %v, want problems", path, err)
-		}
-		for _, p := range problems {
-			if p.Code != api.CodeInvalid || p.File != path || p.Line == 0 || p.Column == 0 || p.Field == "" {
-				t.Errorf("problem without its code or place: %#v", p)
+	eachRelease(t, func(t *testing.T, r *release) {
+		for _, path := range r.invalidFiles(t) {
+			_, err := route.Loader{GatewayAPI: r.version, Channel: route.Experimental}.Load(path)
+			problems, ok := errors.AsType[api.Problems](err)
+			if !ok {
+				t.Errorf("%s: got %v, want problems", path, err)
+			}
+			for _, p := range problems {
+				if p.Code != api.CodeInvalid || p.File != path || p.Line == 0 || p.Column == 0 || p.Field == "" {
+					t.Errorf("problem without its code or place: %#v", p)
+				}
 			}
 		}
-	}
+	})
 }
 
-// yamlFiles lists the files below a folder of upstream's module.
+func (r *release) validFiles(t *testing.T) []string {
+	return yamlFiles(t, filepath.Join(r.dir, "examples"), r.examples)
+}
+
+func (r *release) invalidFiles(t *testing.T) []string {
+	return yamlFiles(t, filepath.Join(r.dir, "hack/invalid-examples"), r.invalidExamples)
+}
+
+// yamlFiles lists the files below a folder.
 func yamlFiles(t *testing.T, folder string, want int) []string {
 	t.Helper()
 	var paths []string
-	err := filepath.WalkDir(filepath.Join(module(), folder), func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".yaml" {
 			paths = append(paths, path)
 		}
@@ -100,7 +114,7 @@ func examples(paths []string) []object {
 	var objects []object
 	for _, path := range paths {
 		for _, o := range readObjects(path) {
-			if servers()[route.Experimental][typeOf(o)] != nil {
+			if newest().servers[route.Experimental][typeOf(o)] != nil {
 				objects = append(objects, o)
 			}
 		}

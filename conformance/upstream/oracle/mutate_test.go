@@ -33,6 +33,7 @@ var words = []string{
 	"0s", "1ms", "999ms", "1s", "1h", "1h1ms", "60m", "1.5s", "100000s", "1h1m1s1ms1s", "1d",
 	"HTTP", "HTTPS", "TLS", "TCP", "UDP", "Service", "Gateway", "Secret", "System", "Hostname", "IPAddress", "NamedAddress", "HostnameX", "gateway.networking.k8s.io",
 	"a.b/c", "a.b/C.d", "A/b", "a/", "a/b/c", "a/-b", "http://a", "https://*.a:8", "http://*", "http://a/", "http://a:123456", "ftp://a", "a://", "a:/b", ".a.B", "a.1",
+	"Cluster", "k8s.io/a", "a.k8s.io/a", "ak8s.io/a", "a/b\n", "a b c", "Host", "te", "Content-Length", ":authority",
 }
 
 func pick[T any](m *mutator, from []T) T { return from[m.IntN(len(from))] }

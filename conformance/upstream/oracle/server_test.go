@@ -6,8 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
+	"testing"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	crdv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -36,10 +36,51 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// module is the folder of the module sigs.k8s.io/gateway-api.
-var module = sync.OnceValue(func() string {
-	return strings.TrimSpace(string(must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/gateway-api").Output())))
+// A release is a version of Gateway API that routekit follows.
+type release struct {
+	version                   string
+	examples, invalidExamples int // how many files it has of each
+
+	dir     string
+	servers map[route.Channel]server
+}
+
+// releases lists them from the oldest on. A module can require only the newest,
+// whose Go types the tests use, so the files come from go mod download.
+var releases = sync.OnceValue(func() []*release {
+	list := []*release{
+		{version: "v1.6.3", examples: 88, invalidExamples: 36},
+		{version: "v1.7.1", examples: 89, invalidExamples: 36},
+	}
+	for _, r := range list {
+		download := exec.Command("go", "mod", "download", "-json", "sigs.k8s.io/gateway-api@"+r.version)
+		download.Dir = os.TempDir() // keeps it out of go.sum
+		output, err := download.Output()
+		if err != nil {
+			panic(fmt.Sprintf("%v: %v\n%s", download, err, output))
+		}
+		r.dir = fromJSON(output)["Dir"].(string)
+		r.servers = make(map[route.Channel]server)
+		for _, channel := range channels {
+			r.servers[channel] = newServer(filepath.Join(r.dir, "config/crd", string(channel)))
+		}
+	}
+	return list
 })
+
+var channels = []route.Channel{route.Standard, route.Experimental}
+
+func newest() *release { return releases()[len(releases())-1] }
+
+// eachRelease runs a subtest for each release.
+func eachRelease(t *testing.T, test func(*testing.T, *release)) {
+	for _, r := range releases() {
+		t.Run(r.version, func(t *testing.T) {
+			t.Parallel()
+			test(t, r)
+		})
+	}
+}
 
 // A server does to an object what an API server with one channel's CRDs does.
 type server map[typeMeta]*resource
@@ -55,15 +96,12 @@ type resource struct {
 	schema     *structural.Structural
 	openAPI    validation.SchemaValidator
 	cel        func() *cel.Validator
+	admit      func(object) error
 }
 
-var servers = sync.OnceValue(func() map[route.Channel]server {
-	return map[route.Channel]server{route.Standard: newServer(route.Standard), route.Experimental: newServer(route.Experimental)}
-})
-
-func newServer(channel route.Channel) server {
-	s := make(server)
-	for _, path := range must(filepath.Glob(filepath.Join(module(), "config/crd", string(channel), "gateway.*.yaml"))) {
+func newServer(dir string) server {
+	s, policy := make(server), readPolicy(filepath.Join(dir, "gateway.networking.k8s.io_vap_externalauthheaders.yaml"))
+	for _, path := range must(filepath.Glob(filepath.Join(dir, "gateway.*.yaml"))) {
 		var crd crdv1.CustomResourceDefinition
 		if err := yaml.Unmarshal(must(os.ReadFile(path)), &crd); err != nil {
 			panic(err)
@@ -72,6 +110,7 @@ func newServer(channel route.Channel) server {
 			if version.Served {
 				t := typeMeta{crd.Spec.Group + "/" + version.Name, crd.Spec.Names.Kind}
 				s[t] = newResource(version.Schema.OpenAPIV3Schema, crd.Spec.Scope == crdv1.NamespaceScoped)
+				s[t].admit = policy.admitter(crd.Spec.Names.Plural)
 			}
 		}
 	}
@@ -85,7 +124,7 @@ func newResource(external *crdv1.JSONSchemaProps, namespaced bool) *resource {
 	}
 	openAPI, _, err := validation.NewSchemaValidator(&props)
 	schema := must(structural.NewStructural(&props))
-	return &resource{namespaced, schema, must(openAPI, err), sync.OnceValue(func() *cel.Validator {
+	return &resource{namespaced: namespaced, schema: schema, openAPI: must(openAPI, err), cel: sync.OnceValue(func() *cel.Validator {
 		return cel.NewValidator(schema, true, celconfig.PerCallLimit)
 	})}
 }
@@ -124,5 +163,8 @@ func (s server) store(o object) (object, error) {
 	if len(errs) == 0 {
 		errs, _ = r.cel().Validate(context.Background(), nil, r.schema, o, nil, celconfig.RuntimeCELCostBudget)
 	}
-	return o, errs.ToAggregate()
+	if len(errs) > 0 {
+		return o, errs.ToAggregate()
+	}
+	return o, r.admit(o)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	certificatesv1 "k8s.io/api/certificates/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -50,7 +51,7 @@ func wantConverted(t *testing.T, value runtime.Object, manifest []byte) {
 }
 
 func TestFromKubernetesEqualsLoading(t *testing.T) {
-	server, objects := servers()[route.Experimental], examples(yamlFiles(t, "examples", 88))
+	server, objects := newest().servers[route.Experimental], examples(newest().validFiles(t))
 	for kind := range server {
 		objects = append(objects, newMutator(1).invent(server, kind))
 	}
@@ -75,6 +76,9 @@ func TestFromKubernetesCoreKinds(t *testing.T) {
 		},
 		strings.Replace(v1, "v1", "discovery.k8s.io/v1", 1) + "kind: EndpointSlice, endpoints: [{addresses: [192.0.2.1]}]}": &discoveryv1.EndpointSlice{
 			ObjectMeta: meta, Endpoints: []discoveryv1.Endpoint{{Addresses: []string{"192.0.2.1"}}},
+		},
+		`{apiVersion: certificates.k8s.io/v1beta1, kind: ClusterTrustBundle, metadata: {name: "a.b:c:d"}, spec: {trustBundle: pem}}`: &certificatesv1.ClusterTrustBundle{
+			ObjectMeta: metav1.ObjectMeta{Name: "a.b:c:d"}, Spec: certificatesv1.ClusterTrustBundleSpec{TrustBundle: "pem"},
 		},
 	} {
 		wantConverted(t, value, []byte(manifest))
@@ -114,10 +118,10 @@ func TestFromKubernetesOtherValues(t *testing.T) {
 // Every field of upstream's statuses survives the way through our types, and
 // what we marshal is valid for the API server and for upstream's Go types.
 func TestStatusRoundTrip(t *testing.T) {
-	server := servers()[route.Experimental]
+	server := newest().servers[route.Experimental]
 	for kind, resource := range server {
 		status, hasStatus := resource.schema.Properties["status"]
-		if !hasStatus || kind.kind == "XMesh" || kind.kind == "XBackend" {
+		if !hasStatus || kind.kind == "XMesh" {
 			continue
 		}
 		m, compared := newMutator(1), 0

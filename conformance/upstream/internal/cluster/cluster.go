@@ -60,6 +60,8 @@ func Start(t *testing.T, channel string) *Cluster {
 		Set("endpoint-reconciler-type", "none").
 		Set("service-cluster-ip-range", "10.96.0.0/16").
 		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
+		Set("feature-gates", "ClusterTrustBundle=true").
+		Set("runtime-config", "certificates.k8s.io/v1beta1=true").
 		Set("audit-policy-file", c.writeFile(t, "audit.yaml", []byte(auditPolicy))).
 		Set("audit-log-path", c.auditLog())
 	t.Cleanup(func() { check(t, env.Stop()) })
@@ -73,6 +75,7 @@ func Start(t *testing.T, channel string) *Cluster {
 	c.Client, err = client.New(c.Config, client.Options{Scheme: types})
 	check(t, err)
 
+	c.startControllerManager(t, env.KubeConfig)
 	c.startKubelet(t)
 	return c
 }

@@ -14,6 +14,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -91,7 +92,7 @@ func (k *kubelet) sync(ctx context.Context) error {
 		}
 	}
 	for key, p := range k.pods {
-		if wanted[key] {
+		if wanted[key] && !k.isDeleted(ctx, key) {
 			errs = append(errs, k.start(ctx, p))
 		} else {
 			errs = append(errs, k.remove(ctx, key))
@@ -114,12 +115,21 @@ func (k *kubelet) create(ctx context.Context, key client.ObjectKey, template *co
 		Spec:       template.Spec,
 	}
 	object.Spec.NodeName = "local"
-	if err := k.client.Create(ctx, object); err != nil {
+	if err := k.client.Create(ctx, object); apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		return nil // its Deployment is about to go too
+	} else if err != nil {
 		return err
 	}
 	k.lastIP = k.lastIP.Next()
 	k.pods[key] = &pod{object: object, ip: k.lastIP, dir: k.cluster.podDir(key.Namespace, key.Name)}
 	return nil
+}
+
+// isDeleted reports whether a pod waits for its kubelet to end it. A namespace
+// keeps its Deployments until its pods are gone.
+func (k *kubelet) isDeleted(ctx context.Context, key client.ObjectKey) bool {
+	var object corev1.Pod
+	return k.cache.Get(ctx, key, &object, client.UnsafeDisableDeepCopy) == nil && object.DeletionTimestamp != nil
 }
 
 // start takes a pod one step towards serving.

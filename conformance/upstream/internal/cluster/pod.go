@@ -21,7 +21,6 @@ import (
 
 // The ports that the suite's images listen on.
 const (
-	dnsPort   = 53
 	plainPort = 3000
 	h2cPort   = 3001
 	udpPort   = 8080
@@ -49,18 +48,14 @@ type pod struct {
 	process          *exec.Cmd
 }
 
-func (p *pod) start(ctx context.Context, objects client.Reader) (err error) {
-	switch container := &p.object.Spec.Containers[0]; {
-	case strings.Contains(container.Image, "echo-basic"):
-		if err = p.mountVolumes(ctx, objects, container); err == nil {
-			err = p.startEcho(container)
-		}
-	case strings.Contains(container.Image, "coredns"):
-		// Its configuration forwards to public resolvers, so it must not run.
-		p.ports = map[int32]int32{dnsPort: dnsPort}
-		p.socket, err = serveDNS(p.address(dnsPort))
-	default:
-		err = fmt.Errorf("no stand-in for image %s", container.Image)
+func (p *pod) start(ctx context.Context, objects client.Reader) error {
+	container := &p.object.Spec.Containers[0]
+	if !strings.Contains(container.Image, "echo-basic") {
+		return fmt.Errorf("no stand-in for image %s", container.Image)
+	}
+	err := p.mountVolumes(ctx, objects, container)
+	if err == nil {
+		err = p.startEcho(container)
 	}
 	p.started = err == nil
 	return err
@@ -75,7 +70,11 @@ func (p *pod) startEcho(container *corev1.Container) error {
 	for port, names := range portVariables {
 		p.ports[port] = unusedPort()
 		for _, name := range names {
-			cmd.Env = append(cmd.Env, fmt.Sprint(name, "=", p.ports[port]))
+			bound := p.ports[port]
+			if p.sets(name) { // the pod listens elsewhere on purpose, so its usual port must refuse
+				bound = unusedPort()
+			}
+			cmd.Env = append(cmd.Env, fmt.Sprint(name, "=", bound))
 		}
 	}
 	log, err := createFile(filepath.Join(p.dir, "log"))
@@ -105,17 +104,18 @@ func (p *pod) value(variable corev1.EnvVar) string {
 	return variable.Value
 }
 
+func (p *pod) sets(variable string) bool {
+	return slices.ContainsFunc(p.object.Spec.Containers[0].Env, func(v corev1.EnvVar) bool { return v.Name == variable })
+}
+
 // probe reports whether the pod answers on the ports that it was asked to open.
 func (p *pod) probe() bool {
-	sets := func(name string) bool {
-		return slices.ContainsFunc(p.object.Spec.Containers[0].Env, func(v corev1.EnvVar) bool { return v.Name == name })
-	}
 	switch {
-	case p.process == nil:
+	case p.sets("TCP_PORT"):
 		return true
-	case sets("UDP_ECHO_SERVER"):
+	case p.sets("UDP_ECHO_SERVER"):
 		return p.answers("udp", udpPort)
-	case sets("TLS_SERVER_CERT"):
+	case p.sets("TLS_SERVER_CERT"):
 		return p.answers("tcp", plainPort) && p.answers("tcp", tlsPort)
 	}
 	return p.answers("tcp", plainPort)

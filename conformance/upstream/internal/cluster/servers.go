@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-
-	"github.com/miekg/dns"
 )
 
 // forward relays TCP connections from one address to another.
@@ -42,19 +40,6 @@ func relay(front net.Conn, to string) {
 		_, _ = io.Copy(back, front) // any end of one side closes both
 	}()
 	_, _ = io.Copy(front, back)
-}
-
-// serveDNS answers every query with "no such name".
-func serveDNS(address string) (io.Closer, error) {
-	conn, err := net.ListenPacket("udp", address)
-	if err != nil {
-		return nil, err
-	}
-	handler := dns.HandlerFunc(func(w dns.ResponseWriter, query *dns.Msg) {
-		_ = w.WriteMsg(new(dns.Msg).SetRcode(query, dns.RcodeNameError)) // the client asks again
-	})
-	go func() { _ = dns.ActivateAndServe(nil, conn, handler) }() // until conn is closed
-	return conn, nil
 }
 
 func (c *Cluster) podDir(namespace, name string) string {
