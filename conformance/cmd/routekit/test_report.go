@@ -23,6 +23,7 @@ const (
 // A testReport is the answer of the test command.
 type testReport struct {
 	tally
+	OnWire   tally             `json:"onWire,omitzero"` // the tests that a driver observed on a real gateway
 	Tests    []testResult      `json:"tests"`
 	Features map[string]*tally `json:"features,omitempty"`
 	Coverage *coverage         `json:"coverage,omitempty"`
@@ -99,6 +100,9 @@ func (r *testReport) add(f *conformance.File, result conformance.Result, table f
 	r.Features[t.Feature] = cmp.Or(r.Features[t.Feature], &tally{})
 	r.Features[t.Feature].count(t.Result)
 	r.count(t.Result)
+	if result.Reply.Observed > 0 && t.Result != skipped {
+		r.OnWire.count(t.Result)
+	}
 	r.Tests = append(r.Tests, t)
 }
 

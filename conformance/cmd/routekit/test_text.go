@@ -38,6 +38,10 @@ func (t *tester) print() error {
 		style = term.Yellow
 	}
 	t.out.Break()
+	if wire := r.OnWire; wire != (tally{}) {
+		t.out.Linef("on the wire: %v passed, %v failed", wire.Passed, wire.Failed)
+		t.out.Linef("status and the rest: %v passed, %v failed", r.Passed-wire.Passed, r.Failed-wire.Failed)
+	}
 	t.out.Linef("%s", style.Of(fmt.Sprintf("%d passed, %d failed, %d skipped", r.Passed, r.Failed, r.Skipped)))
 	return nil
 }
