@@ -20,6 +20,9 @@ type authorizer exchange
 // Authorize carries a question to the auth server that Decide has located.
 func (x *authorizer) Authorize(ctx context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
 	p := x.proxy
+	if handler := p.handlerFor(req.Backend); handler != nil && req.Protocol == filter.AuthHTTP {
+		return filter.HTTPAuthorizer{Transport: inProcess{p, handler, x.Request}}.Authorize(ctx, req)
+	}
 	if req.Address == "" {
 		return filter.Verdict{}, errNoEndpoint
 	}

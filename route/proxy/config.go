@@ -13,6 +13,7 @@ import (
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/target"
 )
 
 // connectTimeout limits each dial and each TLS handshake with a backend.
@@ -22,7 +23,7 @@ const connectTimeout = 10 * time.Second
 // above zero takes its default. Its functions must be safe for concurrent use.
 type Config struct {
 	// State holds the endpoints, retry budgets and session keys.
-	// If nil, only ExternalName backends can be reached.
+	// If nil, only ExternalName backends and handlers can be reached.
 	State *route.State
 
 	// Addresses returns the local addresses on which to open a Gateway's ports,
@@ -42,6 +43,12 @@ type Config struct {
 
 	// Dial connects to an endpoint over "tcp" or "udp", like [net.Dialer.DialContext].
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+
+	// BackendHandler returns the handler that serves a backend's requests in this
+	// process, or nil for a backend that is reached at its endpoints. It is asked
+	// about the backends of HTTP and gRPC rules, mirrors and HTTP auth servers,
+	// several times for each request, so it should be a quick look-up.
+	BackendHandler func(target.BackendRef) http.Handler
 
 	// GRPCAuthorizer talks to the auth servers that speak gRPC; package grpcauth
 	// has one. If nil, their requests get 503. Those that speak HTTP need nothing.

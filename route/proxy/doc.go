@@ -32,6 +32,9 @@
 // TLS or not at all. Clients share the connections to backends, except for a client
 // that signs in its connection, as with NTLM or Negotiate.
 //
+// A backend can also be an [net/http.Handler] in this process, with no socket in
+// between and no endpoints: see [Config.BackendHandler].
+//
 // # Connections
 //
 // A TCP connection is routed by its addresses, and a TLS connection by its

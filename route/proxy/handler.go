@@ -6,12 +6,8 @@ import (
 	"log"
 	"net/http"
 	"net/http/httputil"
-	"strings"
 	"time"
 
-	"golang.org/x/net/http/httpguts"
-
-	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
@@ -43,7 +39,7 @@ type exchange struct {
 	trailers   []string    // those of the request that are passed on
 	response   backendBody
 	login      *login             // nil unless the connection has signed in
-	pool       *pool              // nil until the first attempt
+	pool       carrier            // nil until the first attempt
 	mirrors    []*mirror          // under way
 	tee        *mirrorTee         // feeds their bodies; nil if there are none
 	upgraded   io.ReadWriteCloser // the backend's connection, after a 101
@@ -78,30 +74,11 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case x.gateway == nil:
 		x.fail(errNoGateway)
 	default:
-		if x.Decision.Answer = screen(r); x.Decision.Answer == nil {
+		if x.Decision.Answer = route.Screen(&x.request); x.Decision.Answer == nil {
 			x.decide(h.current, env)
 		}
 		x.carryOut()
 	}
-}
-
-// screen returns the answer to a request that the server has let through but no
-// backend could be sent, or else nil.
-func screen(r *http.Request) *filter.Answer {
-	var malformed string
-	switch {
-	case r.Method == http.MethodConnect:
-		return &filter.Answer{Status: http.StatusNotImplemented, Err: errors.New("CONNECT is not supported")}
-	case r.Method != "" && !httpguts.ValidHeaderFieldName(r.Method):
-		malformed = "method"
-	case !httpguts.ValidHostHeader(r.Host):
-		malformed = "host"
-	case strings.ContainsFunc(r.Header.Get("Upgrade"), func(c rune) bool { return c < ' ' || c > '~' }):
-		malformed = "Upgrade header"
-	default:
-		return nil
-	}
-	return &filter.Answer{Status: http.StatusBadRequest, Err: errors.New("malformed " + malformed)}
 }
 
 // decide routes the request and picks its endpoint. A backend's endpoints may go

@@ -178,6 +178,9 @@ func (x *exchange) poolsFor(req *match.Request) *pools {
 // that is still ready, and otherwise any.
 func (x *exchange) pickEndpoint(b *route.Backend) (string, error) {
 	p := x.proxy
+	if p.isInProcess(b) {
+		return inProcessEndpoint, nil
+	}
 	if x.login != nil {
 		p.logins.mu.Lock()
 		last := x.login.endpoints[b.Ref()]

@@ -52,7 +52,9 @@ func (x *exchange) startMirror(original *http.Request, event Event) error {
 	if err != nil {
 		return err
 	}
-	if event.Endpoint, err = p.pick(b, nil); err != nil {
+	if p.isInProcess(b) {
+		event.Endpoint = inProcessEndpoint
+	} else if event.Endpoint, err = p.pick(b, nil); err != nil {
 		return err
 	}
 	load := p.mirrors.take(b, p.config.MaxMirrors)
@@ -83,7 +85,7 @@ func (x *exchange) startMirror(original *http.Request, event Event) error {
 	return nil
 }
 
-func (m *mirror) send(pool *pool, out *http.Request) (status int, err error) {
+func (m *mirror) send(pool carrier, out *http.Request) (status int, err error) {
 	defer m.finish()
 	resp, err := pool.send(out)
 	if err == nil {

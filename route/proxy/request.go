@@ -57,7 +57,7 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 		ResendAnyMethod:  p.config.ResendAnyMethod,
 		Rand:             p.config.Rand,
 	}
-	if d.Retry != nil {
+	if d.Retry != nil && x.Endpoint != inProcessEndpoint {
 		t.Endpoints = func() []string { return p.config.State.Endpoints.Ready(d.Backend.ServicePort()) }
 	}
 	return t.RoundTrip(out)
@@ -75,8 +75,11 @@ func (x *attempter) RoundTrip(out *http.Request) (*http.Response, error) {
 	return x.pool.send(out)
 }
 
-// poolFor acquires the pool that can carry out to b.
-func (x *exchange) poolFor(out *http.Request, b *route.Backend, config *tls.Config) *pool {
+// poolFor acquires what can carry out to b.
+func (x *exchange) poolFor(out *http.Request, b *route.Backend, config *tls.Config) carrier {
+	if x.proxy.isInProcess(b) {
+		return inProcess{x.proxy, x.proxy.handlerFor(b.Ref()), x.Request}
+	}
 	key := poolKey{http2: x.needsHTTP2(out, b)}
 	if config != nil {
 		key.gateway, key.backend = x.Gateway, b.Ref()
