@@ -22,7 +22,8 @@ type pooledConn struct {
 
 	// answerFrom is the value of written beyond which the backend may have answered
 	// what is still being sent.
-	answerFrom atomic.Int64
+	answerFrom    atomic.Int64
+	writeMetReset atomic.Bool
 }
 
 func newPooledConn(pool context.Context, conn net.Conn) *pooledConn {
@@ -31,6 +32,9 @@ func newPooledConn(pool context.Context, conn net.Conn) *pooledConn {
 
 func (c *pooledConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
+	if err == io.EOF && c.writeMetReset.Load() {
+		err = syscall.ECONNRESET // the kernel reports it once, and a body that it cut is not whole
+	}
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, net.ErrClosed) {
 		c.reset.Store(true)
 	}
@@ -44,6 +48,9 @@ func (c *pooledConn) Write(p []byte) (int, error) {
 	n, err := c.Conn.Write(p)
 	if c.written.Add(int64(n)) > c.answerFrom.Load() && peerClosed(err) {
 		c.reset.Store(true)
+		if errors.Is(err, syscall.ECONNRESET) {
+			c.writeMetReset.Store(true)
+		}
 		return len(p), nil
 	}
 	return n, err

@@ -155,6 +155,21 @@ func TestAnswerDuringAnUpload(t *testing.T) {
 	}
 }
 
+func TestAnswerDuringAnUploadToAnHTTP2Backend(t *testing.T) {
+	upload := make([]byte, 4<<20)
+	refuse := func(w http.ResponseWriter, req *http.Request) {
+		_, _ = io.CopyN(io.Discard, req.Body, 100<<10)
+		w.Header().Set("Connection", "close")
+		http.Error(w, "no", http.StatusRequestEntityTooLarge)
+	}
+	r := newRig(t, proxy.Config{})
+	r.service("web", "appProtocol: h2c", serveHTTP(t, refuse))
+	r.loadRules("{" + to("web") + "}")
+	for range 8 {
+		read(r.h2cClient().Do(newRequest("POST", "http://shop.test/", bytes.NewReader(upload)))).want(t, "413 no")
+	}
+}
+
 func TestRefusedUploadIsReadBeyondTheServersLimit(t *testing.T) {
 	r := newRig(t, proxy.Config{})
 	r.service("web", "", refuseUploads(t, "HTTP/1.1 413 Too Large\r\nConnection: close\r\nContent-Length: 2\r\n\r\nno"))
