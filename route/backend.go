@@ -1,12 +1,13 @@
 package route
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/routekit/routekit/filter"
-	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/resolve"
+	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/target"
 )
 
@@ -25,11 +26,7 @@ type Backend struct {
 // backendExtras hold what most backends lack. Those share plainBackend.
 type backendExtras struct {
 	chain
-	unresolved   *fault
-	externalName string
-	tls          *backendTLS
-	constraint   *retry.Constraint
-	sessions     *target.SessionScope
+	resolve.BackendSettings
 }
 
 var plainBackend backendExtras
@@ -39,12 +36,11 @@ func (b *Backend) Ref() target.BackendRef {
 	if b.isZero() {
 		return target.BackendRef{}
 	}
-	key := b.key()
-	return target.BackendRef{Group: key.Group, Kind: key.Kind, Namespace: key.Namespace, Name: key.Name, Port: b.ref.Port}
+	return resolve.FullRef(*b.ref, b.route.Namespace)
 }
 
 func (b *Backend) key() api.Key {
-	return backendKey(*b.ref, b.route.Namespace)
+	return spec.BackendKey(*b.ref, b.route.Namespace)
 }
 
 // Weight returns the backend's share of its rule's traffic, relative to others.
@@ -61,7 +57,7 @@ func (b *Backend) Err() error {
 	if b.isZero() {
 		return errNoSuchBackend
 	}
-	return b.extras.unresolved.err()
+	return b.extras.Unresolved.Err()
 }
 
 // Filters returns the filters that run after the rule's, for this backend alone.
@@ -80,119 +76,13 @@ func (b *Backend) AppProtocol() string {
 	return b.port.AppProtocol
 }
 
-// edit returns extras that are the backend's own.
-func (b *Backend) edit() *backendExtras {
-	if b.extras == &plainBackend {
-		b.extras = new(backendExtras)
+// SpeaksHTTP2 reports whether the backend's appProtocol asks for HTTP/2. Beside the
+// standard kubernetes.io/h2c, it knows h2c, http2 and grpc, which service meshes
+// made common. Like all service names, they may have any letter case.
+func (b *Backend) SpeaksHTTP2() bool {
+	switch strings.ToLower(b.AppProtocol()) {
+	case "kubernetes.io/h2c", "h2c", "http2", "grpc":
+		return true
 	}
-	return b.extras
-}
-
-// maxWeight is the CRDs' limit, which keeps a sum of weights from overflowing.
-const maxWeight = 1_000_000
-
-func (b *ruleBuilder) buildBackend(backend *Backend, spec *api.BackendRef, sessions *target.SessionScope) {
-	b.resolve(backend, &spec.BackendRef)
-	if spec.Weight != nil {
-		if backend.weight = min(max(*spec.Weight, 0), maxWeight); backend.weight != *spec.Weight {
-			b.invalid = b.invalid.and(faultf("UnsupportedValue", "weight %d is not between 0 and %d", *spec.Weight, maxWeight))
-		}
-	}
-	if len(spec.Filters) > 0 {
-		if !carriesRequests(b.key.Kind) {
-			b.invalid = b.invalid.and(faultf("UnsupportedValue", "a %s has no filters", b.key.Kind))
-		}
-		backend.edit().chain = b.chain(spec.Filters, true)
-	}
-	if sessions != nil { // the rule's setting beats a policy's
-		backend.edit().sessions = sessions
-	}
-}
-
-// resolve sets backend from a reference.
-func (b *ruleBuilder) resolve(backend *Backend, ref *target.BackendRef) {
-	*backend = Backend{route: b.target.Route, ref: ref, weight: 1, extras: &plainBackend}
-	f := b.find(backend)
-	if f == nil {
-		b.applyPolicies(backend)
-		f = backend.checkAppProtocol()
-	}
-	if f != nil {
-		backend.edit().unresolved = f
-		b.unresolved = b.unresolved.and(f)
-	}
-}
-
-// checkAppProtocol finds the standard values of appProtocol that the route cannot
-// speak. Any other value is a name that Kubernetes gives no meaning.
-func (b *Backend) checkAppProtocol() *fault {
-	const webSocket, secureWebSocket = "kubernetes.io/ws", "kubernetes.io/wss"
-	switch protocol, kind := b.AppProtocol(), b.route.Kind; {
-	case kind == grpcRoute && (protocol == webSocket || protocol == secureWebSocket):
-		return faultf("UnsupportedProtocol", "port %d of %s speaks %s, which cannot carry gRPC", b.ref.Port, b.key(), protocol)
-	case kind == httpRoute && protocol == secureWebSocket && b.extras.tls == nil:
-		return faultf("UnsupportedProtocol", "port %d of %s speaks %s, which needs a BackendTLSPolicy", b.ref.Port, b.key(), protocol)
-	}
-	return nil
-}
-
-func (b *ruleBuilder) find(backend *Backend) *fault {
-	key := backend.key()
-	check := b.options.backendKinds[kindOf(key)]
-	if check == nil && !isCore(key, "Service") {
-		return faultf("InvalidKind", "backend %s has the kind %s, which is not supported", key.Name, kindName(key))
-	}
-	if f := b.permit(b.key, key); f != nil {
-		return f
-	}
-	object := b.get(key)
-	if check != nil {
-		if err := check(key, object); err != nil {
-			return faultf("BackendNotFound", "%s: %v", key, err)
-		}
-		return nil
-	}
-	service, ok := object.(*api.Service)
-	switch {
-	case ok:
-		return b.findPort(backend, service)
-	case b.assumes(key, "exists"):
-		return nil
-	}
-	return faultf("BackendNotFound", "%s does not exist", key)
-}
-
-func (b *ruleBuilder) findPort(backend *Backend, service *api.Service) *fault {
-	if service.Spec.Type == "ExternalName" {
-		if !b.options.externalNames {
-			return faultf("BackendNotFound", "%s has the type ExternalName, which is not allowed", service.Key())
-		}
-		backend.edit().externalName = service.Spec.ExternalName
-		if len(service.Spec.Ports) == 0 {
-			return nil
-		}
-	}
-	want := "TCP"
-	if b.key.Kind == udpRoute {
-		want = "UDP"
-	}
-	var other *api.ServicePort
-	for i := range service.Spec.Ports {
-		if port := &service.Spec.Ports[i]; port.Port == backend.ref.Port {
-			if cmp.Or(port.Protocol, "TCP") == want {
-				backend.port = port
-				return nil
-			}
-			other = port
-		}
-	}
-	switch {
-	case other == nil:
-		return faultf("BackendNotFound", "%s has no port %d", service.Key(), backend.ref.Port)
-	case other.Protocol == "":
-		b.warn(b.target.Route.Object, "port %d of %s names no protocol, so a cluster would take it for TCP", other.Port, service.Key())
-		backend.port = other
-		return nil
-	}
-	return faultf("UnsupportedProtocol", "port %d of %s is for %s, not %s", other.Port, service.Key(), other.Protocol, want)
+	return false
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/internal/spec"
+	"github.com/routekit/routekit/route/internal/status"
 )
 
 // A Candidate is one match of one rule, with its fate.
@@ -59,7 +61,7 @@ func describeAddresses(source, destination netip.Prefix) string {
 	if destination.IsValid() {
 		parts = append(parts, "to "+destination.String())
 	}
-	return strings.Join(orDefault(parts, []string{"any address"}), " ")
+	return strings.Join(spec.OrDefault(parts, []string{"any address"}), " ")
 }
 
 type candidates []Candidate
@@ -83,25 +85,39 @@ func (list *candidates) judge(c Candidate, l, on *Listener, mismatch *match.Mism
 	*list = append(*list, c)
 }
 
+// An excludedRoute names a listener's parent, yet is missing from the listener's tree:
+// as a whole, or with the rules that do not compile. That is often the answer to
+// "why does my rule not get this request?", so it is kept for Explain.
+type excludedRoute struct {
+	route     *Route
+	hostnames []spec.Hostname
+	refused   *status.Fault // nil if only rules are missing
+	entries   entries
+}
+
+func (l *Listener) excludedRoutes() []*excludedRoute {
+	return slices.SortedFunc(l.excluded.Values(), func(a, b *excludedRoute) int { return a.route.Compare(b.route.Key) })
+}
+
 // addDroppedRules adds the rules of a route for this host that do not compile.
-func (list *candidates) addDroppedRules(a *absence, host string) {
-	i := slices.IndexFunc(a.hosts, func(h hostPair) bool { return covers(h.own, host) })
+func (list *candidates) addDroppedRules(a *excludedRoute, host string) {
+	i := slices.IndexFunc(a.hostnames, func(h spec.Hostname) bool { return spec.Covers(h.Own, host) })
 	if i < 0 {
 		return
 	}
 	for r := range a.route.Rules {
-		if rule := &a.route.Rules[r]; rule.extras.badMatch > 0 {
-			c := newCandidate(rule, rule.extras.badMatch-1, a.hosts[i].own, "a match that does not compile")
-			c.Result, c.Reason = Dropped, rule.extras.invalid.message
+		if rule := &a.route.Rules[r]; rule.extras.BadMatch > 0 {
+			c := newCandidate(rule, rule.extras.BadMatch-1, a.hostnames[i].Own, "a match that does not compile")
+			c.Result, c.Reason = Dropped, rule.extras.Invalid.Message
 			*list = append(*list, c)
 		}
 	}
 }
 
 // addRefused adds a match of a route that the listener refused, if it holds.
-func (list *candidates) addRefused(c Candidate, a *absence, mismatch *match.Mismatch) {
-	if mismatch == nil {
-		c.Result, c.Reason = Dropped, a.refused.message
+func (list *candidates) addRefused(c Candidate, a *excludedRoute, mismatch *match.Mismatch) {
+	if a.refused != nil && mismatch == nil {
+		c.Result, c.Reason = Dropped, a.refused.Message
 		*list = append(*list, c)
 	}
 }

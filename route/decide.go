@@ -165,14 +165,14 @@ func (g *Gateway) forward(d *Decision, b *Backend) {
 		d.answer(http.StatusInternalServerError, err)
 		return
 	}
-	d.Backend, d.SessionScope = b, b.extras.sessions
-	d.Retry, d.Timeouts = d.Rule.extras.retry, d.Rule.extras.timeouts
+	d.Backend, d.SessionScope = b, b.extras.Sessions
+	d.Retry, d.Timeouts = d.Rule.extras.Retry, d.Rule.extras.Timeouts
 }
 
 // resumeSession returns the backend that the request has a live session with,
 // whatever its weight, or nil.
 func (d *Decision) resumeSession(req *match.Request, state *State) *Backend {
-	if !d.Rule.extras.sticky || state == nil {
+	if !d.Rule.extras.Sticky || state == nil {
 		return nil
 	}
 	var scope *target.SessionScope
@@ -180,11 +180,11 @@ func (d *Decision) resumeSession(req *match.Request, state *State) *Backend {
 	var found bool
 	for i := range d.Rule.Backends {
 		b := &d.Rule.Backends[i]
-		if b.extras.sessions == nil || b.Err() != nil {
+		if b.extras.Sessions == nil || b.Err() != nil {
 			continue
 		}
-		if b.extras.sessions != scope { // a rule's own scope is shared by its backends
-			scope = b.extras.sessions
+		if b.extras.Sessions != scope { // a rule's own scope is shared by its backends
+			scope = b.extras.Sessions
 			session, found = state.Sessions.Lookup(scope, new(*req))
 		}
 		if found && session.Backend == b.Ref() && state.serves(b, session.Address) {

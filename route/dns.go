@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/attach"
+	"github.com/routekit/routekit/route/internal/spec"
+	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/route/internal/zone"
 	"github.com/routekit/routekit/target"
 )
@@ -52,13 +55,13 @@ func (t *Table) DNS(options DNSOptions) (*DNS, error) {
 	routes := slices.DeleteFunc(t.Routes(), func(r *Route) bool { return !selectsRoute(r.Object.Meta()) })
 	slices.SortStableFunc(routes, func(a, b *Route) int { return a.origin.Compare(b.origin) })
 	for _, r := range routes {
-		spec, _ := specOf(r.Object)
+		written := spec.RouteOf(r.Object)
 		for i, p := range r.Parents() {
 			if options.UseStatus {
-				p.Accepted = acceptedIn(spec.status, p.Ref, r.Namespace)
+				p.Accepted = acceptedIn(written.Status, p.Ref, r.Namespace)
 			}
 			if g := t.gateways.Get(p.Gateway); p.Accepted && g != nil && selectsGateway(g.Object.Meta()) {
-				z.Add(r.Object, spec.hostnames, t.dnsParent(r, &r.attachments[i], g))
+				z.Add(r.Object, written.Hostnames, t.dnsParent(r, &r.attachments[i], g))
 			}
 		}
 	}
@@ -66,19 +69,19 @@ func (t *Table) DNS(options DNSOptions) (*DNS, error) {
 	return &DNS{records, warnings}, nil
 }
 
-func (t *Table) dnsParent(r *Route, through *attachment, g *Gateway) zone.Parent {
-	parent := zone.Parent{Gateway: g.Object, Listeners: sortedSet(slices.Clone(through.hostnames))}
+func (t *Table) dnsParent(r *Route, through *attach.Attachment, g *Gateway) zone.Parent {
+	parent := zone.Parent{Gateway: g.Object, Listeners: sortedSet(slices.Clone(through.Hostnames))}
 	listeners := g.Object.Spec.Listeners
-	if report := t.reports.Get(through.ref.Key(r.Namespace)); report != nil {
+	if report := t.reports.Get(through.Ref.Key(r.Namespace)); report != nil {
 		if set, ok := report.object.(*api.ListenerSet); ok {
 			parent.ListenerSet, listeners = set, set.Spec.Listeners
 		}
 	}
 	switch {
 	case g.Assumed && parent.ListenerSet == nil: // its real hostnames are unknown
-		parent.Listeners = anyHost
+		parent.Listeners = spec.AnyHost
 	case len(parent.Listeners) == 0: // only the stored status accepts the route
-		parent.Listeners = referencedHostnames(listeners, *through.ref, r.Kind)
+		parent.Listeners = referencedHostnames(listeners, *through.Ref, r.Kind)
 	}
 	for _, a := range g.Addresses {
 		if a.Type == "IPAddress" || a.Type == "Hostname" {
@@ -90,19 +93,18 @@ func (t *Table) dnsParent(r *Route, through *attachment, g *Gateway) zone.Parent
 
 // acceptedIn ignores the observed generation, or records would vanish for a
 // moment with each edit of a route.
-func acceptedIn(status *api.RouteStatus, ref api.ParentRef, namespace string) bool {
-	return slices.ContainsFunc(status.Parents, func(p api.ParentStatus) bool {
+func acceptedIn(stored *api.RouteStatus, ref api.ParentRef, namespace string) bool {
+	return slices.ContainsFunc(stored.Parents, func(p api.ParentStatus) bool {
 		return p.ParentRef.Key(namespace) == ref.Key(namespace) &&
 			p.ParentRef.SectionName == ref.SectionName && p.ParentRef.Port == ref.Port &&
-			p.Conditions.Get(accepted).Status == "True"
+			status.Accepted.IsTrue(p.Conditions)
 	})
 }
 
 func referencedHostnames(listeners []api.Listener, ref api.ParentRef, kind string) []string {
 	var hostnames []string
 	for _, l := range listeners {
-		named := (ref.SectionName == "" || ref.SectionName == l.Name) && (ref.Port == 0 || ref.Port == l.Port)
-		if named && slices.Contains(kindsByProtocol[l.Protocol], kind) {
+		if spec.Selects(ref, l.Name, l.Port) && slices.Contains(spec.KindsFor(l.Protocol), kind) {
 			hostnames = append(hostnames, l.Hostname)
 		}
 	}

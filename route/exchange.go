@@ -13,7 +13,7 @@ var httpsRedirect filter.Filter = &filter.Redirect{Scheme: "https", StatusCode: 
 // are none.
 func (g *Gateway) filterRule(ctx context.Context, d *Decision, prefix string, env Env) *filter.Exchange {
 	extras := d.Rule.extras
-	broken, redirects := extras.broken(), d.Listener.ForcesHTTPS(d.Rule.Route) && d.Request.Scheme != "https"
+	broken, redirects := extras.Broken(), d.Listener.ForcesHTTPS(d.Rule.Route) && d.Request.Scheme != "https"
 	if broken != nil && !redirects {
 		d.answer(http.StatusInternalServerError, broken)
 		return nil
@@ -57,7 +57,7 @@ func (g *Gateway) run(ctx context.Context, x *filter.Exchange, rule *Rule, c *ch
 	}
 	x.Authorizer = env.Authorizer
 	if len(c.authServers) > 0 && env.Authorizer != nil {
-		x.Authorizer = &authLocator{g, c.authServers, rule.extras.timeouts, env}
+		x.Authorizer = &authLocator{g, c.authServers, rule.extras.Timeouts, env}
 	}
 	x.Run(ctx, c.filters...)
 }

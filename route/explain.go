@@ -3,11 +3,11 @@ package route
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/internal/spec"
 )
 
 // An Explanation says why a request or connection goes where it does.
@@ -44,9 +44,9 @@ func (g *Gateway) Explain(port int, req *match.Request) Explanation {
 			list.judge(c, l, other, l.requests.Check(e, &matched), func() (int, match.Criterion) { return winner.Compare(e) })
 		}
 	}
-	for _, a := range l.absent() {
+	for _, a := range l.excludedRoutes() {
 		list.addDroppedRules(a, req.Host)
-		a.matches.eachRequest(a.hosts, func(e match.Entry[*Rule]) {
+		a.entries.eachRequest(a.hostnames, func(e match.Entry[*Rule]) {
 			list.addRefused(newCandidate(e.Value, e.Match, e.Host, e.Pattern.String()), a, l.requests.Check(e, &matched))
 		})
 	}
@@ -82,9 +82,9 @@ func (g *Gateway) ExplainConn(port int, conn *match.Conn) Explanation {
 			list.judge(c, l, other, l.conns.Check(e, conn), func() (int, match.Criterion) { return winner.Compare(e) })
 		}
 	}
-	for _, a := range l.absent() {
+	for _, a := range l.excludedRoutes() {
 		list.addDroppedRules(a, conn.SNI)
-		a.matches.eachConn(a.hosts, func(e match.ConnEntry[*Rule]) {
+		a.entries.eachConn(a.hostnames, func(e match.ConnEntry[*Rule]) {
 			list.addRefused(newCandidate(e.Value, e.Match, e.Host, describeAddresses(e.Source, e.Destination)), a, l.conns.Check(e, conn))
 		})
 	}
@@ -106,7 +106,7 @@ func (g *Gateway) whyNoListener(port int, req *match.Request, answer *filter.Ans
 	case http.StatusMisdirectedRequest:
 		return fmt.Sprintf("the host %q belongs to listener %s, but the server name %q does not", req.Host, g.Listener(port, req.Host).Name, req.SNI)
 	}
-	if !slices.Contains(g.portNumbers, port) {
+	if g.port(port) == &closedPort {
 		return fmt.Sprintf("%s serves no listener on port %d", g.Key, port) + g.describeUnserved(port, req.Host)
 	}
 	return fmt.Sprintf("no HTTP or HTTPS listener on port %d takes the host %q", port, req.Host) + g.describeUnserved(port, req.Host)
@@ -124,9 +124,9 @@ func (g *Gateway) whyNoRule(l *Listener, host, subject string) string {
 // host on a port, and serve nothing.
 func (g *Gateway) describeUnserved(port int, host string) string {
 	var text strings.Builder
-	for _, u := range g.unserved {
-		if u.spec.Port == port && covers(u.spec.Hostname, host) {
-			text.WriteString("; " + u.String())
+	for _, parent := range g.parents() {
+		for _, sentence := range parent.WhyUnserved(port, host) {
+			text.WriteString("; " + sentence)
 		}
 	}
 	return text.String()
@@ -136,8 +136,8 @@ func (g *Gateway) describeUnserved(port int, host string) string {
 // would have taken host without it.
 func (g *Gateway) listenersSharing(l *Listener, host string) []*Listener {
 	list := []*Listener{l}
-	for _, other := range g.listeners {
-		if other != l && other.Port == l.Port && other.Protocol == l.Protocol && covers(other.Hostname, host) {
+	for _, other := range g.Listeners() {
+		if other != l && other.Port == l.Port && other.Protocol == l.Protocol && spec.Covers(other.Hostname, host) {
 			list = append(list, other)
 		}
 	}

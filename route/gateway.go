@@ -6,7 +6,9 @@ import (
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
-	"github.com/routekit/routekit/route/internal/cow"
+	"github.com/routekit/routekit/route/internal/incr"
+	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/spec"
 )
 
 // A Gateway is a compiled Gateway, with the listeners of its ListenerSets.
@@ -19,22 +21,11 @@ type Gateway struct {
 	// Assumed reports that [AssumeMissing] made this Gateway up.
 	Assumed bool
 
-	listeners      []*Listener
-	unserved       []unservedListener
-	portNumbers    []int // sorted
-	ports          []port
+	ports          portTable
+	own            *listener.Parent
+	parents        func() []*publishedParent // itself, then its ListenerSets from the oldest on
 	keepSlashes    bool
-	ambiguousPaths bool     // see AllowAmbiguousPaths
-	clientCert     *keyPair // for backends; nil for none
-	clientFault    *fault
-}
-
-// A port holds its listeners as positions in Gateway.listeners, counted from 1,
-// so that a change of routes leaves it alone.
-type port struct {
-	byHost   match.Hosts[int] // HTTP, or HTTPS and TLS
-	only     int              // set when byHost holds one listener, for every host
-	tcp, udp int
+	ambiguousPaths bool // see AllowAmbiguousPaths
 }
 
 // A Listener is a compiled listener of a Gateway or ListenerSet.
@@ -52,76 +43,45 @@ type Listener struct {
 	// its clients. It serves nothing, yet keeps its hostname from less specific listeners.
 	Programmed bool
 
-	requests *match.Tree[*Rule]
-	conns    *match.ConnTree[*Rule]
-	tls      *tls.Config
-	forceTLS bool // the default for its HTTPRoutes
-	assumed  []string
-	absences cow.Map[api.Key, *absence]
+	requests    *match.Tree[*Rule]
+	conns       *match.ConnTree[*Rule]
+	tls         *tls.Config
+	forcesHTTPS bool // the default for its HTTPRoutes
+	assumed     []string
+	excluded    incr.Map[api.Key, *excludedRoute]
 }
 
 // Listeners returns the listeners that take traffic: the Gateway's own, then
 // those of its ListenerSets from the oldest on. Listeners that conflict or have
 // an unknown protocol are left out, and a Gateway that is not accepted has none.
 func (g *Gateway) Listeners() []*Listener {
-	return slices.Clone(g.orEmpty().listeners)
+	if g.isZero() {
+		return nil
+	}
+	var all []*Listener
+	for _, parent := range g.parents() {
+		all = append(all, parent.served...)
+	}
+	return slices.DeleteFunc(all, func(l *Listener) bool { return l == nil })
 }
 
 // Listener returns the most specific HTTP, HTTPS or TLS listener on a port for
 // a Host header or a server name, or nil if there is none.
 func (g *Gateway) Listener(port int, host string) *Listener {
 	p := g.port(port)
-	if p.only > 0 {
-		return g.listeners[p.only-1]
+	if p.only != nil {
+		return p.only
 	}
-	position, _ := p.byHost.Match(host)
-	return g.listenerAt(position)
+	l, _ := p.byHost.Match(&match.Conn{SNI: host})
+	return l
 }
-
-var closedPort port
 
 func (g *Gateway) port(number int) *port {
-	g = g.orEmpty()
-	if i, ok := slices.BinarySearch(g.portNumbers, number); ok {
-		return &g.ports[i]
-	}
-	return &closedPort
+	return g.orEmpty().ports.get(number)
 }
 
-func (g *Gateway) listenerAt(position int) *Listener {
-	if position == 0 {
-		return nil
-	}
-	return g.listeners[position-1]
-}
-
-// indexPorts files the listeners by port and hostname.
-func (g *Gateway) indexPorts() {
-	for _, l := range g.listeners {
-		g.portNumbers = append(g.portNumbers, l.Port)
-	}
-	slices.Sort(g.portNumbers)
-	g.portNumbers = slices.Compact(g.portNumbers)
-	g.ports = make([]port, len(g.portNumbers))
-
-	hosts := map[int]map[string]int{}
-	for i, l := range g.listeners {
-		switch {
-		case l.Protocol == "TCP":
-			g.port(l.Port).tcp = i + 1
-		case l.Protocol == "UDP":
-			g.port(l.Port).udp = i + 1
-		case hosts[l.Port] == nil:
-			hosts[l.Port] = map[string]int{l.Hostname: i + 1}
-		default:
-			hosts[l.Port][l.Hostname] = i + 1
-		}
-	}
-	for number, positions := range hosts {
-		p := g.port(number)
-		p.byHost = match.NewHosts(positions)
-		if len(positions) == 1 {
-			p.only = positions[""]
-		}
-	}
+// ForcesHTTPS reports whether the annotation force-ssl-redirect makes the rules
+// of a route answer plain HTTP on this listener with a redirect.
+func (l *Listener) ForcesHTTPS(r *Route) bool {
+	return l != nil && r != nil && r.forceHTTPS.Or(l.forcesHTTPS) && r.Kind == spec.HTTPRoute && l.Protocol == "HTTP"
 }

@@ -101,14 +101,14 @@ func (g *Gateway) MatchConn(port int, conn *match.Conn) *Rule {
 func (g *Gateway) connListener(port int, conn *match.Conn) *Listener {
 	switch conn.Protocol {
 	case "UDP":
-		return g.listenerAt(g.port(port).udp)
+		return g.port(port).udp
 	case "TLS":
 		if l := g.Listener(port, conn.SNI); l != nil && l.Protocol == "TLS" {
 			return l
 		}
 		fallthrough // a TCP listener takes any stream
 	case "TCP":
-		return g.listenerAt(g.port(port).tcp)
+		return g.port(port).tcp
 	}
 	return nil
 }

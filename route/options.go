@@ -8,6 +8,9 @@ import (
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/resolve"
+	"github.com/routekit/routekit/route/internal/status"
 )
 
 // An Option changes how objects are compiled.
@@ -17,25 +20,18 @@ import (
 type Option func(*options)
 
 type options struct {
-	controller     string
-	features       []string
 	assume         bool
-	externalNames  bool
 	ambiguousPaths bool
-	match          match.Options
-	matchBudget    int
-	filters        map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error)
-	backendKinds   map[api.GroupKind]func(api.Key, api.Object) error
-	namedAddress   func(string) []netip.Prefix
-	addresses      func(*api.Gateway) ([]api.Address, error)
+	listeners      listener.Options
+	rules          resolve.Options
 }
 
 func newOptions(list []Option) options {
-	o := options{
-		match:        match.Options{Extensions: map[string]func(string) (match.Func, error){}},
-		filters:      map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error){},
-		backendKinds: map[api.GroupKind]func(api.Key, api.Object) error{},
-	}
+	o := options{rules: resolve.Options{
+		Match:        match.Options{Extensions: map[string]func(string) (match.Func, error){}},
+		Filters:      map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error){},
+		BackendKinds: map[api.GroupKind]func(api.Key, api.Object) error{},
+	}}
 	for _, option := range list {
 		option(&o)
 	}
@@ -46,13 +42,13 @@ func newOptions(list []Option) options {
 // controller, and leaves everything that belongs to others without a status.
 // Without it every Gateway is compiled and no GatewayClass is needed.
 func WithControllerName(name string) Option {
-	return func(o *options) { o.controller = name }
+	return func(o *options) { o.listeners.Controller = name }
 }
 
 // WithFeatures lists upstream's names of the features that the data plane
 // supports, for the status of a GatewayClass.
 func WithFeatures(names ...string) Option {
-	return func(o *options) { o.features = slices.Compact(slices.Sorted(slices.Values(names))) }
+	return func(o *options) { o.listeners.Features = slices.Compact(slices.Sorted(slices.Values(names))) }
 }
 
 // AssumeMissing takes missing Services, Secrets, ConfigMaps, Namespaces and
@@ -66,12 +62,12 @@ func AssumeMissing() Option {
 // AllowExternalNames lets ExternalName Services be backends. Whoever may create
 // such a Service can then make the gateway connect to any host that it reaches.
 func AllowExternalNames() Option {
-	return func(o *options) { o.externalNames = true }
+	return func(o *options) { o.rules.ExternalNames = true }
 }
 
 // KeepSlashes leaves repeated slashes in paths, which are merged otherwise.
 func KeepSlashes() Option {
-	return func(o *options) { o.match.KeepSlashes = true }
+	return func(o *options) { o.rules.Match.KeepSlashes = true }
 }
 
 // AllowAmbiguousPaths forwards a path such as "/admin%2Fusers" even if a backend
@@ -84,20 +80,20 @@ func AllowAmbiguousPaths() Option {
 // WithMatcher compiles the extension matches of one type. For CEL, pass "CEL"
 // and Compile from package match/expr.
 func WithMatcher(extensionType string, compile func(value string) (match.Func, error)) Option {
-	return func(o *options) { o.match.Extensions[extensionType] = compile }
+	return func(o *options) { o.rules.Match.Extensions[extensionType] = compile }
 }
 
 // WithMatchBudget multiplies the limits on what the regular expressions and CEL
 // conditions of one route may cost. See [match.Budget]. Less than 1 means 1.
 func WithMatchBudget(times int) Option {
-	return func(o *options) { o.matchBudget = times }
+	return func(o *options) { o.rules.MatchBudget = times }
 }
 
 // WithFilter resolves the ExtensionRef filters of one kind. The function gets
 // the key that a rule refers to, and the compiled object with that key or nil.
 // If it fails, the rule answers 500 and the route's status shows the error.
 func WithFilter(kind api.GroupKind, resolve func(api.Key, api.Object) (filter.Filter, error)) Option {
-	return func(o *options) { o.filters[kind] = resolve }
+	return func(o *options) { o.rules.Filters[kind] = resolve }
 }
 
 // WithBackendKind admits backends of one kind beside Services. The function
@@ -105,14 +101,14 @@ func WithFilter(kind api.GroupKind, resolve func(api.Key, api.Object) (filter.Fi
 // and the compiled object with that key or nil. If it fails, the backend's
 // share gets 500 and the route's status shows the error.
 func WithBackendKind(kind api.GroupKind, check func(api.Key, api.Object) error) Option {
-	return func(o *options) { o.backendKinds[kind] = check }
+	return func(o *options) { o.rules.BackendKinds[kind] = check }
 }
 
 // WithNamedAddresses resolves the NamedAddress values in address matches. A name
 // for which it returns nothing is tried as name.namespace.svc.cluster.local,
 // which stands for that Service's cluster IPs.
 func WithNamedAddresses(lookup func(name string) []netip.Prefix) Option {
-	return func(o *options) { o.namedAddress = lookup }
+	return func(o *options) { o.rules.NamedAddress = lookup }
 }
 
 // WithAddresses gives each Gateway the addresses that it is served on. An error
@@ -120,7 +116,26 @@ func WithNamedAddresses(lookup func(name string) []netip.Prefix) Option {
 // wraps [ErrUnsupportedAddress] or [ErrAddressNotUsable]. Without this option a
 // Gateway keeps the addresses of its status, or else has those of its spec.
 func WithAddresses(assign func(*api.Gateway) ([]api.Address, error)) Option {
-	return func(o *options) { o.addresses = assign }
+	return func(o *options) {
+		if o.listeners.Addresses = nil; assign != nil {
+			o.listeners.Addresses = func(g *api.Gateway) ([]api.Address, *status.Fault) {
+				addresses, err := assign(g)
+				return addresses, addressFault(err)
+			}
+		}
+	}
+}
+
+func addressFault(err error) *status.Fault {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, ErrUnsupportedAddress):
+		return status.Faultf(status.UnsupportedAddress, "%v", err)
+	case errors.Is(err, ErrAddressNotUsable):
+		return status.Faultf(status.AddressNotUsable, "%v", err)
+	}
+	return status.Faultf(status.AddressNotAssigned, "%v", err)
 }
 
 // Errors for the function given to [WithAddresses].

@@ -1,49 +1,133 @@
 package route
 
-// An Outcome is everything that may happen to a request or a connection,
-// with shares where a [Decision] has one draw. Finding it does no I/O.
-// Its JSON is the vocabulary of test files and drivers.
-type Outcome struct {
-	// Listener is the name of the listener that took the traffic, even if
-	// none of its rules did. Route is "Kind/namespace/name".
-	Listener string `json:"listener,omitempty"`
-	Route    string `json:"route,omitempty"`
-	Rule     *int   `json:"rule,omitempty"`
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
 
-	// Split is the percent of traffic by "namespace/name:port". The share
-	// that fails is under "invalid": all of it for a rule that is broken or
-	// has nowhere to send traffic. A rule whose own filters answer has no split.
-	Split map[string]float64 `json:"split,omitempty"`
-	// Backend is set when one valid backend takes all traffic.
-	Backend   string     `json:"backend,omitempty"`
-	Forwarded *Forwarded `json:"forwarded,omitempty"`
-	// Mirrors is the percent of forwarded requests that is copied, by backend.
-	Mirrors map[string]float64 `json:"mirrors,omitempty"`
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/status"
+	"github.com/routekit/routekit/route/internal/wire"
+)
 
-	// Status is set when the gateway itself answers all such requests.
-	// A gRPC request gets GRPCStatus in its place.
-	Status     int  `json:"status,omitempty"`
-	GRPCStatus *int `json:"grpcStatus,omitempty"`
-	// Response is that answer or, for a forwarded request, the headers that
-	// the gateway adds to an empty 200.
-	Response *Response `json:"response,omitempty"`
-
-	// Refused reports a connection that reaches no backend.
-	Refused bool `json:"refused,omitempty"`
-	// Assumed lists what this outcome takes for granted.
-	Assumed []string `json:"assumed,omitempty"`
+// Outcome returns all that may happen to a request on a listener's port. Auth
+// servers are assumed to consent. Forwarded follows the backend that via names
+// as "namespace/name:port", or for "" the heaviest valid one. It is an error if
+// the request is forwarded and its rule has no valid backend of that name.
+func (g *Gateway) Outcome(port int, req *match.Request, via string) (Outcome, error) {
+	var d Decision
+	var x *filter.Exchange
+	authorizer := new(allowAllAuthorizer)
+	ctx, env := context.Background(), Env{Authorizer: authorizer}
+	prefix := g.matchInto(&d, port, req)
+	if d.Rule != nil {
+		x = g.filterRule(ctx, &d, prefix, env)
+	}
+	o := g.newOutcome(&d)
+	shown := &d
+	if d.Answer == nil {
+		shares := g.sharesOf(d, func(d *Decision) {
+			own := x
+			if x != nil {
+				own = new(*x)
+			}
+			g.filterBackend(ctx, d, own, prefix, env)
+		})
+		o.setSplit(shares)
+		o.Mirrors = g.mirrorShares(shares)
+		var err error
+		if shown, err = follow(shares, via); err != nil {
+			return Outcome{}, err
+		}
+		if shown.Answer != nil && !answerAlike(shares) {
+			shown = nil
+		}
+	}
+	if shown != nil {
+		o.show(shown, req)
+	}
+	o.Assumed = sortedSet(append(o.Assumed, authorizer.assumed...))
+	return o, nil
 }
 
-// Forwarded is a request as its backend gets it, without forwarding headers
-// such as X-Forwarded-For, unless a filter sets them. Header names are lower case.
-type Forwarded struct {
-	Host    string              `json:"host,omitempty"`
-	URI     string              `json:"uri,omitempty"`
-	Headers map[string][]string `json:"headers,omitempty"`
+// ConnOutcome returns all that may happen to a connection on a listener's port.
+func (g *Gateway) ConnOutcome(port int, conn *match.Conn) Outcome {
+	var d Decision
+	g.matchConnInto(&d, port, conn)
+	o := g.newOutcome(&d)
+	o.Refused = true
+	if d.Answer == nil {
+		shares := g.sharesOf(d, func(*Decision) {})
+		o.setSplit(shares)
+		o.Refused = answerAlike(shares)
+	}
+	o.Assumed = sortedSet(o.Assumed)
+	return o
 }
 
-// Response is the gateway's part of a response. Header names are lower case.
-type Response struct {
-	Headers map[string][]string `json:"headers,omitempty"`
-	Body    string              `json:"body,omitempty"`
+// An allowAllAuthorizer stands in for every auth server.
+type allowAllAuthorizer struct {
+	assumed []string
+}
+
+func (a *allowAllAuthorizer) Authorize(_ context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
+	a.assumed = append(a.assumed, fmt.Sprintf("the auth server %s allows the request", req.Backend))
+	return filter.Verdict{Allow: true}, nil
+}
+
+func (g *Gateway) newOutcome(d *Decision) (o Outcome) {
+	if g.orEmpty().Assumed {
+		o.Assumed = append(o.Assumed, g.String()+" "+listener.AssumedGateway)
+	}
+	if d.Listener != nil {
+		o.Listener = d.Listener.Name
+		o.Assumed = append(o.Assumed, d.Listener.assumed...)
+	}
+	if d.Rule == nil {
+		return o
+	}
+	o.Route, o.Rule = d.Rule.Route.String(), new(d.Rule.Index)
+	for _, a := range d.Rule.Route.assumed {
+		if a.Rule == status.NoRule || a.Rule == d.Rule.Index {
+			o.Assumed = append(o.Assumed, a.Text)
+		}
+	}
+	if d.Rule.Err() != nil && d.Answer.Status == http.StatusInternalServerError {
+		o.Split = map[string]float64{invalidShare: 100}
+	}
+	return o
+}
+
+// show adds what the client and the backend see of one decision.
+func (o *Outcome) show(d *Decision, req *match.Request) {
+	var response Response
+	header := http.Header{}
+	switch a := d.Answer; {
+	case a == nil:
+		o.Forwarded = forwarded(d, req.Header)
+	case req.IsGRPC():
+		o.GRPCStatus = new(a.GRPCStatus())
+	default:
+		o.Status, response.Body = a.Status, a.Body
+	}
+	if d.Answer != nil && d.Answer.Header != nil {
+		header = d.Answer.Header.Clone()
+	}
+	wire.EditResponse(header, d.ResponseEdits)
+	if response.Headers = lowerCased(header); response.Headers != nil || response.Body != "" {
+		o.Response = &response
+	}
+}
+
+func lowerCased(h http.Header) (lines map[string][]string) {
+	for name, values := range h {
+		if lines == nil {
+			lines = map[string][]string{}
+		}
+		lines[strings.ToLower(name)] = values
+	}
+	return lines
 }

@@ -2,6 +2,7 @@ package route
 
 import (
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/target"
 )
 
@@ -51,19 +52,18 @@ type BackendReadiness struct {
 // While it is False, its reason names what is awaited: AwaitingAcceptance,
 // AwaitingReferences, AwaitingValidRules, AwaitingReplicas or AwaitingEndpoints.
 func (r Readiness) Condition(parent api.ParentStatus) api.Condition {
-	c := conditions{generation: parent.Conditions.Get(accepted).ObservedGeneration}
-	c.holds("Ready", r.awaits(parent.Conditions, c.generation))
-	return c.list[0]
+	generation := status.Accepted.Of(parent.Conditions).ObservedGeneration
+	return status.RouteReady(generation, r.awaits(parent.Conditions, generation))
 }
 
-func (r Readiness) awaits(status api.Conditions, generation int64) *fault {
+func (r Readiness) awaits(conditions api.Conditions, generation int64) *status.Fault {
 	switch {
-	case status.Get(accepted).Status != "True":
-		return faultf("AwaitingAcceptance", "the route is not accepted")
-	case status.Get(resolvedRefs).Status != "True":
-		return faultf("AwaitingReferences", "a reference does not resolve")
-	case status.Get(partiallyInvalid).Status == "True":
-		return faultf("AwaitingValidRules", "a rule is invalid")
+	case !status.Accepted.IsTrue(conditions):
+		return status.Faultf(status.AwaitingAcceptance, "the route is not accepted")
+	case !status.ResolvedRefs.IsTrue(conditions):
+		return status.Faultf(status.AwaitingReferences, "a reference does not resolve")
+	case status.PartiallyInvalid.IsTrue(conditions):
+		return status.Faultf(status.AwaitingValidRules, "a rule is invalid")
 	}
 	serving := 0
 	for _, acknowledged := range r.Acknowledged {
@@ -72,12 +72,12 @@ func (r Readiness) awaits(status api.Conditions, generation int64) *fault {
 		}
 	}
 	if needed := r.Replicas.needed(len(r.Acknowledged)); serving < needed {
-		return faultf("AwaitingReplicas", "generation %d is on %d of %d replicas, and needs %d", generation, serving, len(r.Acknowledged), needed)
+		return status.Faultf(status.AwaitingReplicas, "generation %d is on %d of %d replicas, and needs %d", generation, serving, len(r.Acknowledged), needed)
 	}
-	var short *fault
+	var short *status.Fault
 	for _, b := range r.Backends {
 		if needed := r.Endpoints.needed(b.Total); b.Ready < needed {
-			short = short.and(faultf("AwaitingEndpoints", "%s has %d of %d endpoints ready, and needs %d", b.Backend, b.Ready, b.Total, needed))
+			short = short.And(status.Faultf(status.AwaitingEndpoints, "%s has %d of %d endpoints ready, and needs %d", b.Backend, b.Ready, b.Total, needed))
 		}
 	}
 	return short

@@ -6,6 +6,10 @@ import (
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/attach"
+	"github.com/routekit/routekit/route/internal/spec"
+	"github.com/routekit/routekit/route/internal/status"
+	"github.com/routekit/routekit/route/internal/store"
 )
 
 // A Route is a compiled route of any of the five kinds.
@@ -15,21 +19,13 @@ type Route struct {
 	// Rules holds every rule of the spec, the broken ones too.
 	Rules []Rule
 
-	origin      match.Origin
-	attachments []attachment
-	unresolved  *fault
-	invalid     *fault // of the rules that are dropped or incompatible
-	hasValid    bool
-	forceTLS    toggle
-	assumed     []assumption
-}
-
-// An attachment is the verdict on one parent of a route.
-type attachment struct {
-	ref       *api.ParentRef
-	gateway   *api.Key // nil if there is no such parent
-	hostnames []string // of the listeners that took the route, each once
-	refused   *fault
+	origin       match.Origin
+	attachments  []attach.Attachment
+	unresolved   *status.Fault
+	invalidRules *status.Fault
+	hasValidRule bool
+	forceHTTPS   spec.Toggle
+	assumed      []store.Assumption
 }
 
 // A Parent says where a route is served through one of its parents.
@@ -50,16 +46,16 @@ func (r *Route) Parents() []Parent {
 	if r.isZero() {
 		return nil
 	}
-	spec, _ := specOf(r.Object)
+	hostnames := spec.RouteOf(r.Object).Hostnames
 	parents := make([]Parent, len(r.attachments))
 	for i, a := range r.attachments {
-		p := Parent{Ref: *a.ref, Accepted: r.rejection(&a) == nil}
-		if a.gateway != nil {
-			p.Gateway = *a.gateway
+		p := Parent{Ref: *a.Ref, Accepted: r.notAccepted(&a) == nil}
+		if a.Gateway != nil {
+			p.Gateway = *a.Gateway
 		}
-		for _, listenerHost := range a.hostnames {
-			for _, h := range intersect(spec.hostnames, listenerHost) {
-				p.Hostnames = append(p.Hostnames, h.effective)
+		for _, listenerHost := range a.Hostnames {
+			for _, h := range spec.Intersect(hostnames, listenerHost) {
+				p.Hostnames = append(p.Hostnames, h.Effective)
 			}
 		}
 		p.Hostnames = sortedSet(p.Hostnames)
@@ -73,27 +69,21 @@ func sortedSet(list []string) []string {
 	return slices.Compact(list)
 }
 
-// rejection is why the route is not accepted by a parent.
-func (r *Route) rejection(a *attachment) *fault {
-	if r.hasValid {
-		return a.refused
+// notAccepted is why a parent does not accept the route.
+func (r *Route) notAccepted(a *attach.Attachment) *status.Fault {
+	if r.hasValidRule {
+		return a.Refused
 	}
-	return cmp.Or(a.refused, r.invalid)
+	return cmp.Or(a.Refused, r.invalidRules)
 }
 
 func (r *Route) status(controller string) *api.RouteStatus {
-	status := &api.RouteStatus{Parents: make([]api.ParentStatus, len(r.attachments))}
+	parents := make([]api.ParentStatus, len(r.attachments))
 	for i, a := range r.attachments {
-		c := conditionsOf(r.Object)
-		rejection := r.rejection(&a)
-		c.holds(accepted, rejection)
-		c.holds(resolvedRefs, r.unresolved)
-		if rejection == nil && r.invalid != nil {
-			c.add(partiallyInvalid, "True", r.invalid.reason, "Dropped Rule: "+r.invalid.message)
-		}
-		status.Parents[i] = api.ParentStatus{ParentRef: withDefaults(*a.ref), ControllerName: controller, Conditions: c.list}
+		conditions := status.RouteParent(r.Object.Meta().Generation, r.notAccepted(&a), r.unresolved, r.invalidRules)
+		parents[i] = api.ParentStatus{ParentRef: withDefaults(*a.Ref), ControllerName: controller, Conditions: conditions}
 	}
-	return status
+	return &api.RouteStatus{Parents: parents}
 }
 
 // withDefaults spells a reference as Kubernetes stores it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/target"
 )
 
@@ -32,7 +33,7 @@ func (s *State) Pick(b *Backend, tried []string, intN func(n int) int) (address 
 	if b.isZero() {
 		return "", false
 	}
-	if name := b.extras.externalName; name != "" {
+	if name := b.extras.ExternalName; name != "" {
 		return net.JoinHostPort(name, strconv.Itoa(b.ref.Port)), true
 	}
 	return s.Endpoints.Pick(b.ServicePort(), tried, intN)
@@ -40,7 +41,7 @@ func (s *State) Pick(b *Backend, tried []string, intN func(n int) int) (address 
 
 // serves reports whether a session with b may stay at address.
 func (s *State) serves(b *Backend, address string) bool {
-	if b.extras.externalName != "" {
+	if b.extras.ExternalName != "" {
 		only, _ := s.Pick(b, nil, nil)
 		return address == only
 	}
@@ -50,10 +51,10 @@ func (s *State) serves(b *Backend, address string) bool {
 // Budget returns the retry budget that every route to b shares, or nil if no
 // policy gives it one.
 func (s *State) Budget(b *Backend) *retry.Budget {
-	if b.isZero() || b.extras.constraint == nil {
+	if b.isZero() || b.extras.Constraint == nil {
 		return nil
 	}
-	return s.budgets.For(b.key(), b.extras.constraint)
+	return s.budgets.For(b.key(), b.extras.Constraint)
 }
 
 // ServicePort returns the name under which [target.Endpoints] knows b.
@@ -64,13 +65,13 @@ func (b *Backend) ServicePort() target.ServicePort {
 	}
 	key := b.key()
 	port := target.ServicePort{Namespace: key.Namespace, Service: key.Name}
-	if !isCore(key, "Service") {
-		port.Service = kindName(key) + "/" + key.Name
+	if !spec.IsCore(key, "Service") {
+		port.Service = spec.KindName(key) + "/" + key.Name
 	}
 	if b.port != nil {
 		port.Name = b.port.Name
 	}
-	if b.route.Kind == udpRoute {
+	if b.route.Kind == spec.UDPRoute {
 		port.Protocol = "UDP"
 	}
 	return port

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/routekit/routekit/route/api"
-	"github.com/routekit/routekit/route/internal/cow"
+	"github.com/routekit/routekit/route/internal/incr"
+	"github.com/routekit/routekit/route/internal/spec"
+	"github.com/routekit/routekit/route/internal/store"
 )
 
 // A Table is a compiled set of objects. Neither it nor anything reached through
@@ -12,10 +14,10 @@ import (
 // A nil or zero Table is empty.
 type Table struct {
 	controller string
-	gateways   cow.Map[api.Key, *Gateway]
-	routes     cow.Map[api.Key, *Route]
-	reports    cow.Map[api.Key, *report]
-	notes      cow.Map[task, *notes]
+	gateways   incr.Map[api.Key, *Gateway]
+	routes     incr.Map[api.Key, *Route]
+	reports    incr.Map[api.Key, *report]
+	notes      incr.Map[taskID, *store.Notes]
 }
 
 // A report is the status of an object other than a route. Routes are many, so
@@ -27,7 +29,7 @@ type report struct {
 
 // Gateway returns the Gateway with that name, or nil if there is none.
 func (t *Table) Gateway(namespace, name string) *Gateway {
-	return t.orEmpty().gateways.Get(gatewayKey(namespace, name))
+	return t.orEmpty().gateways.Get(spec.GatewayKey(namespace, name))
 }
 
 // Gateways returns the Gateways, ordered by key.
@@ -50,11 +52,16 @@ func (t *Table) Routes() []*Route {
 // status, or belongs to another controller.
 func (t *Table) Status(key api.Key) api.Status {
 	t = t.orEmpty()
-	if r := t.routes.Get(key); r != nil {
-		return r.status(t.controller)
-	}
-	if r := t.reports.Get(key); r != nil {
-		return r.status
+	return statusOf(t.routes.Get(key), t.reports.Get(key), t.controller)
+}
+
+// statusOf returns the status of whichever of the two is not nil.
+func statusOf(route *Route, other *report, controller string) api.Status {
+	switch {
+	case route != nil:
+		return route.status(controller)
+	case other != nil:
+		return other.status
 	}
 	return nil
 }
@@ -63,20 +70,10 @@ func (t *Table) Status(key api.Key) api.Status {
 func (t *Table) Assumptions() []string {
 	var all []string
 	for n := range t.orEmpty().notes.Values() {
-		for _, a := range n.assumed {
-			all = append(all, a.text)
+		for _, a := range n.Assumed {
+			all = append(all, a.Text)
 		}
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-func (t *Table) snapshot() *Table {
-	return &Table{
-		controller: t.controller,
-		gateways:   t.gateways.Snapshot(),
-		routes:     t.routes.Snapshot(),
-		reports:    t.reports.Snapshot(),
-		notes:      t.notes.Snapshot(),
-	}
 }

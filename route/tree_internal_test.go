@@ -37,7 +37,7 @@ func TestListenersShareATreeUntilARouteTakesSome(t *testing.T) {
 		}
 		c.Put(r)
 		table, _ := c.Compile()
-		listeners, got := table.Gateway("default", "edge").listeners, ""
+		listeners, got := table.Gateway("default", "edge").Listeners(), ""
 		for _, l := range listeners {
 			got += listeners[slices.IndexFunc(listeners, func(m *Listener) bool { return m.requests == l.requests })].Name
 		}

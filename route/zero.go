@@ -42,7 +42,7 @@ func (l *Listener) orEmpty() *Listener {
 	return l
 }
 
-func (g *Gateway) isZero() bool { return g == nil || g.Object == nil }
+func (g *Gateway) isZero() bool { return g == nil || g.own == nil }
 func (r *Route) isZero() bool   { return r == nil || r.Object == nil }
 func (r *Rule) isZero() bool    { return r == nil || r.extras == nil }
 func (b *Backend) isZero() bool { return b == nil || b.extras == nil }

@@ -1,0 +1,133 @@
+package resolve
+
+import (
+	"cmp"
+	"iter"
+	"net/netip"
+
+	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/retry"
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/policy"
+	"github.com/routekit/routekit/route/internal/spec"
+	"github.com/routekit/routekit/route/internal/status"
+	"github.com/routekit/routekit/route/internal/store"
+	"github.com/routekit/routekit/target"
+)
+
+// Options are the caller's choices and extensions that bear on rules.
+type Options struct {
+	Match         match.Options
+	MatchBudget   int // see match.Budget.Times
+	ExternalNames bool
+	Filters       map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error)
+	BackendKinds  map[api.GroupKind]func(api.Key, api.Object) error
+	NamedAddress  func(string) []netip.Prefix // may be nil
+}
+
+// A Rule is a rule with its references resolved.
+type Rule struct {
+	Name string
+	// A rule has Requests or Conns, and neither if a match does not compile.
+	Requests []match.Pattern // one for each match
+	Conns    []ConnMatch
+	Filters  Filters
+	Backends []Backend
+	RuleSettings
+	// WithPolicies lists the backends, mirrors and auth servers that a policy targets.
+	WithPolicies []api.Key
+}
+
+// RuleSettings are zero for most rules.
+type RuleSettings struct {
+	Retry    *retry.Policy
+	Timeouts *retry.Timeouts
+	// Sticky reports that some backend keeps sessions.
+	Sticky bool
+
+	// Invalid is a match, a value or a mix of filters that cannot be carried out.
+	Invalid *status.Fault
+	// BadMatch is the match that does not compile, counted from 1.
+	BadMatch int
+	// Unresolved is any reference that does not resolve, and UnresolvedFilter one
+	// that the rule must not run without.
+	Unresolved, UnresolvedFilter *status.Fault
+}
+
+// Broken returns why the rule cannot forward any traffic, or nil.
+func (s *RuleSettings) Broken() *status.Fault {
+	return cmp.Or(s.Invalid, s.UnresolvedFilter)
+}
+
+// A Stage resolves one route at a time.
+type Stage struct {
+	Options  Options
+	Policies *policy.Stage
+
+	resolver resolver // kept for its memory
+}
+
+// A resolver is at work on one rule.
+type resolver struct {
+	*store.Reader
+	options  *Options
+	policies *policy.Stage
+	route    *spec.Route
+	budget   match.Budget // for the matches of the whole route
+	rule     Rule
+}
+
+// Rules yields each rule of a route with its index. Tables hold hundreds of thousands,
+// so the Rule is reused, with its lists of matches, backends and keys: copy what
+// must outlast the next one.
+func (s *Stage) Rules(reader *store.Reader, route *spec.Route) iter.Seq2[int, *Rule] {
+	return func(yield func(int, *Rule) bool) {
+		r := &s.resolver
+		*r = resolver{reader, &s.Options, s.Policies, route, match.Budget{Times: s.Options.MatchBudget, Hostnames: route.Hostnames}, r.rule}
+		for i := range route.RuleCount {
+			written := route.Rule(i)
+			r.Rule = i
+			r.resolveRule(&written)
+			r.Rule = status.NoRule
+			if !yield(i, &r.rule) {
+				return
+			}
+		}
+	}
+}
+
+func (r *resolver) resolveRule(written *spec.Rule) {
+	rule := &r.rule
+	*rule = Rule{
+		Name: written.Name, RuleSettings: RuleSettings{Retry: written.Retry, Timeouts: written.Timeouts},
+		Requests: rule.Requests[:0], Conns: rule.Conns[:0], Backends: rule.Backends[:0], WithPolicies: rule.WithPolicies[:0],
+	}
+	r.compileMatches(written)
+	rule.Filters = r.filters(written.Filters, false)
+	r.validate("retry", written.Retry.Validate())
+	r.validate("timeouts", written.Timeouts.Validate())
+
+	var sessions *target.SessionScope
+	if written.Session != nil {
+		r.validate("sessionPersistence", written.Session.Validate())
+		sessions = &target.SessionScope{Persistence: *written.Session, Rule: r.route.SessionIdentity(r.Rule)}
+	}
+	for i := range written.Backends {
+		backend := r.destination(&written.Backends[i])
+		backend.Sessions = cmp.Or(sessions, backend.Sessions) // the rule's setting beats a policy's
+		rule.Sticky = rule.Sticky || backend.Sessions != nil
+		rule.Backends = append(rule.Backends, backend)
+	}
+	r.invalid(checkCompatible(written))
+}
+
+// invalid adds a fault that breaks the rule, if there is one.
+func (r *resolver) invalid(f *status.Fault) {
+	r.rule.Invalid = r.rule.Invalid.And(f)
+}
+
+// validate breaks the rule if one of its fields has an error.
+func (r *resolver) validate(field string, err error) {
+	r.invalid(status.FaultIn(status.UnsupportedValue, field, err))
+}

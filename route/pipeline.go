@@ -1,0 +1,257 @@
+package route
+
+import (
+	"cmp"
+	"reflect"
+
+	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/attach"
+	"github.com/routekit/routekit/route/internal/expand"
+	"github.com/routekit/routekit/route/internal/incr"
+	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/policy"
+	"github.com/routekit/routekit/route/internal/resolve"
+	"github.com/routekit/routekit/route/internal/store"
+)
+
+// The rules of Gateway API live in the stage packages under internal. This file wires
+// them together: it lists the stages, says which change starts which of them, and
+// hands each result on. The files pipeline_*.go build the table from those results.
+
+// defaultController signs statuses when the caller gives no name.
+const defaultController = "github.com/routekit/routekit"
+
+// A pipeline holds the objects, the stages and the table that they are building.
+type pipeline struct {
+	options options
+	engine  incr.Engine
+	store   *store.Store
+	stages  stages
+
+	expand    *expand.Stage
+	listeners *listener.Stage
+	policies  *policy.Stage
+	resolve   *resolve.Stage
+	attach    *attach.Stage
+
+	compiledPolicies map[api.Key]*policy.Policy
+	placedRoutes     map[api.Key]*placedRoute
+	scratch          entries // memory that one route's task hands to the next
+	routesOn         map[*attach.Listener]*listenerRoutes
+	published        map[api.Key]*publishedParent
+	drafts           map[api.Key]*gatewayDraft
+
+	// The next table.
+	gateways incr.Map[api.Key, *Gateway]
+	routes   incr.Collection[api.Key, *Route]
+	reports  incr.Collection[api.Key, *report]
+	notes    incr.Map[taskID, *store.Notes]
+}
+
+type stages struct {
+	expand, class, gateway, listenerSet, merge, policy, route   *incr.Stage[api.Key]
+	publishParent, publishGateway, policyStatus, subrouteStatus *incr.Stage[api.Key]
+}
+
+// addStages lists the stages in the order in which they run.
+func (p *pipeline) addStages() {
+	p.stages = stages{
+		expand:         p.stage(p.expandSubroutes),    // Knative Routes become HTTPRoutes
+		class:          p.stage(p.compileClass),       // a GatewayClass gets its status
+		gateway:        p.stage(p.compileGateway),     // a Gateway's listeners get their certificates
+		listenerSet:    p.stage(p.compileListenerSet), // and so do those of a ListenerSet
+		merge:          p.stage(p.mergeListeners),     // their conflicts are settled
+		policy:         p.stage(p.compilePolicy),      // a policy's own references are resolved
+		route:          p.stage(p.compileRoute),       // a route is resolved and attached
+		publishParent:  p.stage(p.publishParent),      // listeners get their trees, and their parent its status
+		publishGateway: p.stage(p.publishGateway),     // a Gateway gets its listeners
+		policyStatus:   p.stage(p.reportPolicy),       // a policy gets its ancestors
+		subrouteStatus: p.stage(p.reportSubroutes),    // Knative Routes get their status
+	}
+	p.stages.route.Order = p.oldestFirst
+}
+
+func newPipeline(o options) *pipeline {
+	p := &pipeline{
+		options:          o,
+		compiledPolicies: map[api.Key]*policy.Policy{},
+		placedRoutes:     map[api.Key]*placedRoute{},
+		routesOn:         map[*attach.Listener]*listenerRoutes{},
+		published:        map[api.Key]*publishedParent{},
+		drafts:           map[api.Key]*gatewayDraft{},
+	}
+	p.addStages()
+	isController := o.listeners.Controller != ""
+	p.store = store.New(&p.engine, o.assume)
+	p.expand = expand.NewStage(p.store)
+	p.listeners = listener.NewStage(&p.engine, p.store, o.listeners)
+	p.policies = policy.NewStage(policy.Options{
+		Controller: p.controller(), OnlyUsedTargets: isController,
+		IsBackendKind: func(kind api.GroupKind) bool { return o.rules.BackendKinds[kind] != nil },
+	})
+	p.resolve = &resolve.Stage{Options: o.rules, Policies: p.policies}
+	p.attach = attach.NewStage(attach.Options{OnlyKnownParents: isController, Requeue: p.stages.route.Schedule})
+
+	p.store.Objects.Observe(func(key api.Key, old, current api.Object) {
+		p.scheduleObject(key, old)
+		p.scheduleObject(key, current)
+	})
+	p.store.Routes.Observe(func(key api.Key, _, current api.Object) {
+		p.stages.route.Schedule(key)
+		p.scheduleMissingGateways(current)
+	})
+	p.listeners.Unmerged.Observe(func(key api.Key, _, _ *listener.Parent) { p.stages.merge.Schedule(key) })
+	p.attach.Parents.Observe(p.resetListenerRoutes)
+	return p
+}
+
+func (p *pipeline) controller() string {
+	return cmp.Or(p.options.listeners.Controller, defaultController)
+}
+
+// A taskID names the task that wrote some notes.
+type taskID struct {
+	stage *incr.Stage[api.Key]
+	key   api.Key
+}
+
+// stage adds a stage whose tasks read through a store.Reader, and keeps their notes.
+func (p *pipeline) stage(run func(*store.Reader, api.Key)) (s *incr.Stage[api.Key]) {
+	r := new(store.Reader)
+	s = incr.NewStage(&p.engine, func(t *incr.Task, key api.Key) {
+		*r = p.store.Reader(t)
+		run(r, key)
+		if id := (taskID{s, key}); len(r.Notes.Assumed)+len(r.Notes.Warnings) > 0 {
+			p.notes.Set(id, new(r.Notes))
+		} else {
+			p.notes.Delete(id)
+		}
+	})
+	return s
+}
+
+func (p *pipeline) put(objects []api.Object) {
+	for _, object := range objects {
+		if _, isSlice := object.(*api.EndpointSlice); !isSlice && !isNil(object) {
+			p.store.Objects.Set(object.Key(), object)
+		}
+	}
+}
+
+func isNil(object api.Object) bool {
+	v := reflect.ValueOf(object)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
+}
+
+// scheduleObject starts the task of an object that has come, changed or gone. The
+// tasks that have read the object become due by themselves.
+func (p *pipeline) scheduleObject(key api.Key, object api.Object) {
+	switch object.(type) {
+	case *api.GatewayClass, *api.Custom, *api.XBackend, *api.XTelemetryPolicy:
+		p.stages.class.Schedule(key)
+	case *api.Gateway:
+		p.stages.gateway.Schedule(key)
+	case *api.ListenerSet:
+		p.stages.listenerSet.Schedule(key)
+		p.scheduleMissingGateways(object)
+	case *api.BackendTLSPolicy, *api.XBackendTrafficPolicy:
+		p.stages.policy.Schedule(key)
+	case *api.KnativeRoute, *api.KnativeService:
+		p.stages.expand.Schedule(api.Key{})
+	}
+}
+
+// scheduleMissingGateways has the Gateways assumed that an object is the first to name.
+func (p *pipeline) scheduleMissingGateways(object api.Object) {
+	if p.options.assume {
+		listener.NamedGateways(object, func(key api.Key) {
+			if p.listeners.Unmerged.Peek(key) == nil {
+				p.stages.gateway.Schedule(key)
+			}
+		})
+	}
+}
+
+func (p *pipeline) expandSubroutes(r *store.Reader, _ api.Key) {
+	for _, plan := range p.expand.Plans {
+		p.report(plan.Route.Key(), nil, nil)
+	}
+	p.expand.Expand(r)
+	p.stages.subrouteStatus.Schedule(api.Key{})
+}
+
+// compileClass reports on a GatewayClass, or on an object that is not served.
+func (p *pipeline) compileClass(r *store.Reader, key api.Key) {
+	object := p.store.Objects.Peek(key)
+	if class, ok := object.(*api.GatewayClass); ok {
+		p.report(key, class, p.listeners.ClassStatus(r, class))
+		return
+	}
+	if object != nil && key.Group == api.GroupExperimental {
+		r.Warn(object, "%s is not supported", key.Kind)
+	}
+	p.report(key, nil, nil)
+}
+
+func (p *pipeline) compileGateway(r *store.Reader, key api.Key) {
+	p.listeners.Unmerged.Set(key, p.listeners.Gateway(r, key))
+}
+
+func (p *pipeline) compileListenerSet(r *store.Reader, key api.Key) {
+	var parent *listener.Parent
+	if set, ok := p.store.Objects.Peek(key).(*api.ListenerSet); ok {
+		parent = p.listeners.ListenerSet(r, set)
+	}
+	p.listeners.Unmerged.Set(key, parent)
+}
+
+func (p *pipeline) mergeListeners(r *store.Reader, key api.Key) {
+	parent := p.listeners.Unmerged.Peek(key)
+	if parent != nil {
+		parent = p.listeners.Merge(r, parent)
+	}
+	p.listeners.Merged.Set(key, parent)
+	p.attach.Parents.Set(key, attach.ParentOf(parent))
+	p.stages.publishParent.Schedule(key)
+}
+
+func (p *pipeline) compilePolicy(r *store.Reader, key api.Key) {
+	if object := p.store.Objects.Peek(key); policy.IsPolicy(object) {
+		p.compiledPolicies[key] = policy.Compile(r, object)
+		p.policies.Effects.Set(key, p.compiledPolicies[key].Effect)
+	} else {
+		delete(p.compiledPolicies, key)
+		p.policies.Effects.Set(key, nil)
+	}
+	p.stages.policyStatus.Schedule(key)
+}
+
+func (p *pipeline) reportPolicy(r *store.Reader, key api.Key) {
+	if compiled := p.compiledPolicies[key]; compiled != nil {
+		p.report(key, compiled.Object, p.policies.Status(r, compiled))
+	} else {
+		p.report(key, nil, nil)
+	}
+}
+
+func (p *pipeline) reportSubroutes(r *store.Reader, _ api.Key) {
+	observed := func(key api.Key) api.Status {
+		return statusOf(p.routes.Get(r.Task, key), p.reports.Get(r.Task, key), p.controller())
+	}
+	for _, plan := range p.expand.Plans {
+		p.report(plan.Route.Key(), plan.Route, plan.Status(observed))
+	}
+}
+
+// report sets the status of an object other than a route. A nil status removes it.
+func (p *pipeline) report(key api.Key, object api.Object, status api.Status) {
+	if status == nil {
+		p.reports.Set(key, nil)
+	} else {
+		p.reports.Set(key, &report{object, status})
+	}
+}
+
+func (p *pipeline) snapshot() *Table {
+	return &Table{p.controller(), p.gateways.Snapshot(), p.routes.Snapshot(), p.reports.Snapshot(), p.notes.Snapshot()}
+}
