@@ -12,4 +12,9 @@ type Driver interface {
 type DriverFunc func(context.Context, Query) Reply
 
 // Ask calls f.
-func (f DriverFunc) Ask(ctx context.Context, q Query) Reply { return f(ctx, q) }
+func (f DriverFunc) Ask(ctx context.Context, q Query) Reply {
+	if f == nil {
+		return errorReply("the DriverFunc is nil; give it a function")
+	}
+	return f(ctx, q)
+}

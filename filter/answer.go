@@ -34,7 +34,11 @@ const (
 // It is the code that a gRPC client would infer, except that Gateway API makes
 // 500 UNAVAILABLE, and that 413, 421 and 504, which a gateway gives for known
 // reasons, are RESOURCE_EXHAUSTED, UNAVAILABLE and DEADLINE_EXCEEDED.
+// A nil Answer, as for a request that is forwarded, is OK.
 func (a *Answer) GRPCStatus() int {
+	if a == nil {
+		return 0
+	}
 	switch a.Status {
 	case http.StatusBadRequest:
 		return grpcInternal

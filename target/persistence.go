@@ -148,7 +148,11 @@ type SessionScope struct {
 // Effective returns the settings in force, with Type and one of Cookie and
 // Header set, and every default filled in. So it is the same for both spellings.
 // A Path that is still empty means that the cookie has none.
+// A nil scope keeps no sessions, and has the zero settings.
 func (s *SessionScope) Effective() SessionPersistence {
+	if s == nil {
+		return SessionPersistence{}
+	}
 	p := SessionPersistence{Type: cmp.Or(s.Persistence.Type, "Cookie"), AbsoluteTimeout: s.Persistence.AbsoluteTimeout}
 	if p.Type == "Header" {
 		p.Header = &SessionHeader{Name: s.name()}

@@ -69,6 +69,9 @@ func (s *Sessions) SetKeys(keys ...[]byte) error {
 // Lookup returns the live session that r carries for scope. The caller must
 // still check that the rule has that backend, and see [Endpoints.Serves].
 func (s *Sessions) Lookup(scope *SessionScope, r *match.Request) (Session, bool) {
+	if scope == nil {
+		return Session{}, false
+	}
 	timeout, err := scope.Persistence.check()
 	if err != nil {
 		return Session{}, false
@@ -92,10 +95,13 @@ func (s Session) supersedes(other Session) bool {
 }
 
 // Issue returns the header line to add to the response to r, which hands
-// session to the client. It fails only if the scope's Persistence is invalid.
+// session to the client. It fails only if the scope is nil, or its Persistence is invalid.
 //
 // A cookie is HttpOnly and SameSite=Strict, and Secure if r came over HTTPS.
 func (s *Sessions) Issue(scope *SessionScope, r *match.Request, session Session) (name, value string, err error) {
+	if scope == nil {
+		return "", "", errors.New("there is no session scope; issue a session only for a backend that keeps them")
+	}
 	timeout, err := scope.Persistence.check()
 	if err != nil {
 		return "", "", err

@@ -15,13 +15,14 @@ import (
 )
 
 var (
+	errZeroProxy  = errors.New("proxy: the zero Proxy serves nothing; make one with New")
 	errShutDown   = errors.New("proxy: shut down")
 	errNoGateway  = errors.New("the table has no such Gateway")
 	errNoEndpoint = errors.New("the backend has no ready endpoint")
 )
 
 // A Proxy serves the Gateways of one table at a time. Its methods are safe for
-// concurrent use.
+// concurrent use. Make one with [New], since the zero Proxy serves nothing.
 type Proxy struct {
 	config   Config
 	table    atomic.Pointer[route.Table]
@@ -46,6 +47,8 @@ func New(config Config) *Proxy {
 	return p
 }
 
+func (p *Proxy) isZero() bool { return p.activity == nil }
+
 // Update makes table the one that decides, and then closes and opens ports to
 // suit it. Requests and connections in progress go on.
 //
@@ -54,6 +57,9 @@ func New(config Config) *Proxy {
 // if some ports could not be opened: the error then joins a [*ListenError] for
 // each. Calling Update again, also with the same table, tries those once more.
 func (p *Proxy) Update(table *route.Table) error {
+	if p.isZero() {
+		return errZeroProxy
+	}
 	if table == nil {
 		return errors.New("proxy: nil table")
 	}
@@ -75,6 +81,11 @@ func (p *Proxy) Update(table *route.Table) error {
 // The handler answers 503 while there is no such Gateway, and after Shutdown.
 // See also [Proxy.ConnState].
 func (p *Proxy) Handler(namespace, name string, port int) http.Handler {
+	if p.isZero() {
+		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, errZeroProxy.Error(), http.StatusServiceUnavailable)
+		})
+	}
 	key := api.Key{Group: api.GroupGateway, Kind: "Gateway", Namespace: namespace, Name: name}
 	return &handler{p, key, port, func() *route.Gateway {
 		if table := p.table.Load(); table != nil {
@@ -88,6 +99,9 @@ func (p *Proxy) Handler(namespace, name string, port int) http.Handler {
 // connections in progress to end. If ctx is done first, it cuts them off and
 // returns ctx's error. The Proxy cannot be used again.
 func (p *Proxy) Shutdown(ctx context.Context) error {
+	if p.isZero() {
+		return nil
+	}
 	p.mu.Lock()
 	for _, port := range p.ports {
 		port.close()

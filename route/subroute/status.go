@@ -42,8 +42,12 @@ func (f StatusFunc) of(key api.Key) api.Status {
 }
 
 // Status returns the Route's status as it stands once [Plan.Steps] are carried
-// out. Its conditions have no transition times.
+// out. Its conditions have no transition times. It is nil for a Plan that [Expand]
+// did not make.
 func (p *Plan) Status(observed StatusFunc) *api.KnativeRouteStatus {
+	if p.x == nil {
+		return nil
+	}
 	ingress := p.unserved
 	switch {
 	case ingress != nil:

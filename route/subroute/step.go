@@ -14,7 +14,12 @@ type Step struct {
 }
 
 // String returns a line such as "Reserve: Create Service/default/shop".
-func (s Step) String() string { return fmt.Sprintf("%s: %s %s", s.Phase, s.Op, s.Object.Key()) }
+func (s Step) String() string {
+	if s.Object == nil {
+		return fmt.Sprintf("%s: %s no object", s.Phase, s.Op)
+	}
+	return fmt.Sprintf("%s: %s %s", s.Phase, s.Op, s.Object.Key())
+}
 
 // A Phase is the purpose of a [Step].
 type Phase string
@@ -42,8 +47,11 @@ const (
 //
 // A placeholder is pointed at a local gateway once that has an address and
 // accepts the sub-route's HTTPRoute. Until then it stays as it is, so ask again
-// when either status changes.
+// when either status changes. A Plan that Expand did not make has no steps.
 func (p *Plan) Steps(observed StatusFunc) []Step {
+	if p.x == nil {
+		return nil
+	}
 	var steps []Step
 	for _, service := range p.Placeholders {
 		if p.x.objects[service.Key()] == nil {
