@@ -49,6 +49,7 @@ routekit explain -f deploy/ --source 192.0.2.7 tcp://db.example.com:5432`,
 
 type explainer struct {
 	*call
+	forwarding  route.Forwarding // of the request
 	input       *input
 	request     conformance.Request
 	destination string
@@ -140,7 +141,7 @@ func (e *explainer) question() (*question, error) {
 		return nil, errors.New("--destination is for tcp://, udp:// and tls:// URLs")
 	}
 	req, port, err := e.request.Parse()
-	route.SetForwarding(&req, e.input.routing.TrustedProxies)
+	e.forwarding = route.SetForwarding(&req, e.input.routing.TrustedProxies)
 	return &question{
 		host: match.NormalizeHost(req.Host), port: port,
 		rule:    func(g *route.Gateway) *route.Rule { return g.Match(port, &req) },

@@ -43,6 +43,11 @@ func (e *explainer) outcomeRows(o *route.Outcome) (rows []term.Row) {
 	if o.Forwarded != nil {
 		shown.Forwarded = new(*o.Forwarded)
 		shown.Forwarded.Headers = changedHeaders(e.request.Headers, o.Forwarded.Headers)
+		for name, value := range e.forwarding.All() { // an outcome leaves these out, but they are not removed
+			if name = strings.ToLower(name); e.request.Headers[name] != nil && o.Forwarded.Headers[name] == nil {
+				shown.Forwarded.Headers[name] = []string{value}
+			}
+		}
 	}
 	for _, f := range factsOf(&shown) {
 		style := term.Plain
