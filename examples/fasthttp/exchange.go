@@ -120,7 +120,17 @@ func (x *exchange) writeHeader(h *fasthttp.RequestHeader) {
 		if name != "Expect" { // the server has met it
 			h.Add(name, value)
 		}
+		if name == "Authorization" && signsInConnection(value) {
+			h.SetConnectionClose()
+		}
 	}
+}
+
+// signsInConnection reports credentials after which a backend takes all requests
+// on the connection to be that user's, so that no other client may get it.
+func signsInConnection(credentials string) bool {
+	credentials = strings.ToLower(credentials)
+	return strings.Contains(credentials, "ntlm") || strings.Contains(credentials, "negotiate")
 }
 
 func hasBody(h *fasthttp.RequestHeader) bool {

@@ -80,6 +80,7 @@ func newPool(endpoint string, config *tls.Config) *pool {
 // it is set, goes on to limit the body.
 func (p *pool) roundTrip(out *fasthttp.Request, deadline time.Time) (*reply, error) {
 	resendable := !out.IsBodyStream() && retry.Idempotent(string(out.Header.Method()))
+	private := out.ConnectionClose()
 	for {
 		timeout := connectTimeout
 		if !deadline.IsZero() {
@@ -96,7 +97,7 @@ func (p *pool) roundTrip(out *fasthttp.Request, deadline time.Time) (*reply, err
 		}
 		r := &reply{pool: p, reader: p.AcquireReader(conn.Conn()), response: fasthttp.AcquireResponse()}
 		r.release = func(reusable bool) {
-			if reusable {
+			if reusable && !private {
 				p.ReleaseConn(conn)
 			} else {
 				p.CloseConn(conn)

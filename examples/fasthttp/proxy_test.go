@@ -242,6 +242,14 @@ func TestABackendClosesKeptConnections(t *testing.T) {
 	}
 }
 
+func TestASignedInConnectionServesNobodyElse(t *testing.T) {
+	address, _ := serve(t, "", func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.RemoteAddr) })
+	_, first := send(t, address, "GET / HTTP/1.1\r\nHost: a\r\nAuthorization: Negotiate YQ==\r\n\r\n")
+	if _, second := send(t, address, get); first == second {
+		t.Errorf("both requests came from %s", first)
+	}
+}
+
 func TestASessionIsIssuedOnce(t *testing.T) {
 	address, _ := serve(t, "sessionPersistence: {sessionName: s}", func(http.ResponseWriter, *http.Request) {})
 	first, _ := send(t, address, get)
