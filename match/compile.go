@@ -130,7 +130,7 @@ func (c *conditions) setExtension(e *Extension, o Options) error {
 	if compile == nil {
 		return fmt.Errorf("extension.type: no matcher for %q is plugged in", e.Type)
 	}
-	var decide func(Request) cost.Verdict
+	var decide cost.Condition[Request]
 	var err error
 	if metered := cost.Twin[Request](compile); metered != nil {
 		decide, err = metered(e.Value, &o.Budget.account)
@@ -145,15 +145,15 @@ func (c *conditions) setExtension(e *Extension, o Options) error {
 }
 
 // unmetered adapts the result of the caller's own matcher, which is trusted to bound itself.
-func unmetered(holds Func, err error) (func(Request) cost.Verdict, error) {
+func unmetered(holds Func, err error) (cost.Condition[Request], error) {
 	if err == nil && holds == nil {
 		err = errors.New("the matcher compiled it to a nil function")
 	}
-	return func(r Request) cost.Verdict {
+	return func(r Request) (cost.Verdict, cost.Steps) {
 		if holds(r) {
-			return cost.Holds
+			return cost.Holds, 0
 		}
-		return cost.Fails
+		return cost.Fails, 0
 	}, err
 }
 

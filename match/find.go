@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/routekit/routekit/match/internal/cost"
 	"github.com/routekit/routekit/match/internal/cow"
 )
 
@@ -141,6 +142,9 @@ func (b *branches[V]) find(r *Request, s *search, value string, depth int, best 
 }
 
 func (b *branches[V]) findByLiterals(r *Request, s *search, value string, depth int, best hit[V]) hit[V] {
+	if s.left != nil && (*s.left < 0 || !s.left.pay(cost.Steps(b.contains.Steps(value)))) {
+		return best
+	}
 	for _, n := range b.contains.Find(make([]*node[V], 0, 32), value) {
 		best = n.find(r, s, depth, best)
 	}

@@ -86,7 +86,7 @@ func (t *test) provenBy(depth int) bool { return t.depth > 0 && int(t.depth) <= 
 
 type extension struct {
 	Extension
-	decide func(Request) cost.Verdict
+	decide cost.Condition[Request]
 }
 
 func (p Pattern) conditions() *conditions {

@@ -14,6 +14,8 @@ type search struct {
 	scans  int     // of the query and the cookies
 	parsed *parsed // once there have been maxScans, of any kind
 
+	left *allowance // nil unless several searches share one
+
 	longHeaders int32       // that were read
 	misses      int32       // of conditions that may come up again
 	undecided   *conditions // the last guard that ran out of steps
@@ -76,7 +78,7 @@ func (s *search) memory() *parsed {
 // c. Its host and its exact path or prefix are taken as met. A guard that runs out
 // of steps is noted and holds, so that only an entry that outranks it can still win.
 func (s *search) holds(r *Request, c *conditions, depth int) bool {
-	if c.method != "" && c.method != r.Method || c.scheme != "" && c.scheme != r.Scheme {
+	if !s.left.pay(testPrice) || c.method != "" && c.method != r.Method || c.scheme != "" && c.scheme != r.Scheme {
 		return false
 	}
 	if c.recurs && s.parsed != nil && s.parsed.failed[c] {
@@ -89,6 +91,9 @@ func (s *search) holds(r *Request, c *conditions, depth int) bool {
 			continue
 		}
 		value, ok := s.value(r, t.part, t.Name)
+		if s.left != nil && !s.left.pay(c.priceOf(t, value)) {
+			return false
+		}
 		if len(value) > cost.MaxSize && c.tooLong(t, value) {
 			verdict = cost.RanOut
 		} else if !ok || !t.accepts(value) {
@@ -119,7 +124,9 @@ func (s *search) miss(c *conditions) bool {
 func (s *search) run(r *Request, e *extension) cost.Verdict {
 	normal := *r
 	normal.Path = s.path
-	return e.decide(normal)
+	verdict, spent := e.decide(normal)
+	s.left.pay(spent)
+	return verdict
 }
 
 // parsed holds what a long search must not work out again: the whole query, all the

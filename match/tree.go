@@ -26,7 +26,7 @@ type paths[V any] struct {
 // [Options.NormalizePath] tells, matches nothing. So does one for which a guard
 // runs out of steps; see [Budget.StartRule].
 func (t *Tree[V]) Match(r *Request) (value V, ok bool) {
-	if h, _ := t.find(r); h.value != nil {
+	if h, _ := t.find(r, nil); h.value != nil {
 		return *h.value, true
 	}
 	return value, false
@@ -37,18 +37,17 @@ func (t *Tree[V]) Match(r *Request) (value V, ok bool) {
 // If plain is true the path is in normal form and has none. The value is the zero
 // value if no entry takes r.
 func (t *Tree[V]) MatchPlain(r *Request) (value V, plain bool) {
-	h, plain := t.find(r)
+	h, plain := t.find(r, nil)
 	if h.value != nil {
 		value = *h.value
 	}
 	return value, plain
 }
 
-// Lookup is like [Tree.Match], but returns the whole entry. If a guard ran out of
-// steps, it returns that guard's entry and false.
+// Lookup is like [Tree.Match], but returns the whole entry.
 func (t *Tree[V]) Lookup(r *Request) (entry Entry[V], ok bool) {
-	if h, _ := t.find(r); h.entry != nil {
-		return *h.entry, h.value != nil
+	if h, _ := t.find(r, nil); h.value != nil {
+		return *h.entry, true
 	}
 	return entry, false
 }
@@ -59,12 +58,12 @@ type hit[V any] struct {
 	value *V        // also nil if the entry is a guard that ran out of steps
 }
 
-func (t *Tree[V]) find(r *Request) (h hit[V], plain bool) {
+func (t *Tree[V]) find(r *Request, left *allowance) (h hit[V], plain bool) {
 	if t == nil {
 		return h, false
 	}
 	p, rest := t.hosts.first(r.Host)
-	var s search
+	s := search{left: left}
 	if s.path, plain = r.Path, isPlain(r.Path); !plain {
 		var err error
 		if s.path, err = normalizePath(s.path, t.keepSlashes); err != nil {

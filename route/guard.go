@@ -20,18 +20,29 @@ func (g *Gateway) checkReadings(l *Listener, winner *Rule, req *match.Request) e
 		return nil
 	}
 	readings, err := match.Options{KeepSlashes: g.keepSlashes}.Readings(req.Path)
+	if err != nil || len(readings) == 0 {
+		return err
+	}
+	// A preflight that winner forwards arrives as an OPTIONS request, so the
+	// guards of that method count as well as those of the one that it announces.
+	methods := []string{req.Method}
+	if announced, ok := filter.Preflight(req); ok {
+		methods = []string{announced, req.Method}
+	}
+	var forms []match.Request
 	for _, reading := range readings {
-		reread := *req
-		reread.Path = reading
-		// A preflight that winner forwards arrives as an OPTIONS request, so the
-		// guards of that method count as well as those of the one that it announces.
-		rival, _ := l.requests.Match(&reread)
-		if announced := l.preflightRule(&reread); announced != winner && announced.Guards() {
-			rival = announced
+		for _, method := range methods {
+			form := *req
+			form.Path, form.Method = reading, method
+			forms = append(forms, form)
 		}
-		if guard := rival.guard(); rival != winner && guard != "" {
+	}
+	rivals, err := l.requests.MatchAll(forms)
+	for i, rival := range rivals {
+		guard := rival.guard()
+		if guard != "" && rival != winner && (forms[i].Method == req.Method || rival.answersPreflights()) {
 			return fmt.Errorf("a backend might read the path %.200q as %.200q, which rule %d of %s guards with %s",
-				req.Path, reading, rival.Index, rival.Route.Key, guard)
+				req.Path, forms[i].Path, rival.Index, rival.Route.Key, guard)
 		}
 	}
 	return err

@@ -42,11 +42,14 @@ func Compile(source string) (match.Func, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(r match.Request) bool { return decide(r) == cost.Holds }, nil
+	return func(r match.Request) bool {
+		verdict, _ := decide(r)
+		return verdict == cost.Holds
+	}, nil
 }
 
 // compile pays for each stage before it starts, since any of them can take hours.
-func compile(source string, account *cost.Account) (func(match.Request) cost.Verdict, error) {
+func compile(source string, account *cost.Account) (cost.Condition[match.Request], error) {
 	env, err := environment()
 	if err != nil {
 		return nil, fmt.Errorf("setting up CEL: %w", err)
@@ -84,16 +87,17 @@ func compile(source string, account *cost.Account) (func(match.Request) cost.Ver
 		return nil, fmt.Errorf("the CEL expression cannot run: %s", oneLine(err.Error()))
 	}
 	terms := &terms{price: price, fixed: tolls.fixed, share: account.Share(), times: account.Times}
-	return func(r match.Request) cost.Verdict {
+	return func(r match.Request) (cost.Verdict, cost.Steps) {
 		in := &input{request: r, meter: meter{terms: terms, spent: terms.fixed}}
 		result, _, err := program.Eval(in)
+		spent := terms.share.Unscaled(in.spent)
 		switch {
 		case in.ranOut:
-			return cost.RanOut
+			return cost.RanOut, spent
 		case err == nil && result == types.True:
-			return cost.Holds
+			return cost.Holds, spent
 		}
-		return cost.Fails
+		return cost.Fails, spent
 	}, nil
 }
 

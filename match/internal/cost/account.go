@@ -92,6 +92,10 @@ func (a *Account) Share() *Share {
 	return a.share
 }
 
+// Unscaled returns the steps that are the same part of the default limit as spent is
+// of this route's.
+func (s *Share) Unscaled(spent Steps) Steps { return spent * RunLimit / s.limit }
+
 // Allowance returns what a match that paid price may spend on a request whose
 // longest value has the given size. It is never less than price.
 func (s *Share) Allowance(price Steps, size int) Steps {

@@ -17,8 +17,11 @@ const (
 	RanOut
 )
 
+// A Condition decides on a request. It also returns what it spent, at the default scale.
+type Condition[R any] func(R) (Verdict, Steps)
+
 // A Compiler compiles an extension at the cost of an account.
-type Compiler[R any] func(source string, account *Account) (func(R) Verdict, error)
+type Compiler[R any] func(source string, account *Account) (Condition[R], error)
 
 var twins = map[uintptr]any{}
 

@@ -67,6 +67,17 @@ func (l *Literals[T]) Find(found []*T, text string) []*T {
 	return found
 }
 
+// Steps returns about how many nanoseconds it and Find take together.
+func (l *Literals[T]) Steps(text string) int {
+	steps := 4 * len(text)
+	for start := 0; l.root != nil && start < len(text); start++ {
+		for e, rest := l.root, text[start:]; e != nil && rest != "" && has(e.present, uint(symbols[rest[0]])); e, rest = e.child(rest) {
+			steps += 20 + 2*len(e.children[rank(e.present, uint(symbols[rest[0]]))].label)
+		}
+	}
+	return steps
+}
+
 // child returns the child that the start of text leads to, or nil, and the rest of text.
 func (e *edge[T]) child(text string) (*edge[T], string) {
 	if text == "" || !has(e.present, uint(symbols[text[0]])) {
