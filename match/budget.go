@@ -12,8 +12,8 @@ import (
 // same Budget in [Options], before any is used. A match that would pass a limit
 // gets an error that names its cost and the limit.
 //
-// Costs are counted in steps of about a nanosecond. A route has 40 million to compile
-// its regular expressions and CEL conditions, and 2 million to run them on a request
+// Costs are counted in steps of about a nanosecond. A route has 25 million to compile
+// its regular expressions and CEL conditions, and 1 million to run them on a request
 // whose values have 1 KiB each. One regular expression may have 4,096 parts once its
 // repeats are written out.
 //
@@ -95,8 +95,8 @@ func (b *Budget) hostsPerRequest() int {
 // An index is only a short cut, so a route that has used up these allowances is not
 // refused. Its later matches go without some of their keys.
 const (
-	maxIndexed            = 20_000
-	maxScanned cost.Steps = 500_000
+	maxIndexed            = 15_000
+	maxScanned cost.Steps = 300_000
 	freeNodes             = 2 // for each match, as its path costs as much
 )
 

@@ -18,7 +18,7 @@ func numbered(n int, one func(i string) match.HTTP) (matches []match.HTTP) {
 	return matches
 }
 
-// The race detector makes sync.Pool, which package regexp uses too, drop items at random.
+// The race detector makes sync.Pool, which a simulated regular expression uses, drop items at random.
 func poolsLeak() bool {
 	info, _ := debug.ReadBuildInfo()
 	return info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
@@ -32,7 +32,7 @@ func TestMatchAllocatesNothing(t *testing.T) {
 		rule   func(i string) match.HTTP
 	}{
 		{"prefix", false, func(i string) match.HTTP { return match.HTTP{Path: match.Path{Value: "/p" + i}, Method: "GET"} }},
-		{"regexp without a dfa", true, func(i string) match.HTTP { return match.HTTP{Path: regexpPath("/p" + i + `\b.*`)} }},
+		{"regexp without a dfa", true, func(i string) match.HTTP { return match.HTTP{Path: regexpPath("/p" + i + `/.*|/x.*a.{20}`)} }},
 		{"regexp", false, func(i string) match.HTTP { return match.HTTP{Path: regexpPath("/p" + i + "/(a|bc).*")} }},
 		{"header value", false, func(i string) match.HTTP { return match.HTTP{Headers: field("x-a", i)} }},
 		{"header name", false, func(i string) match.HTTP { return match.HTTP{Headers: field("x-"+i, "1")} }},

@@ -47,7 +47,7 @@ const testPrice = 30
 
 func (c *conditions) priceOf(t *test, value string) cost.Steps {
 	if t.Type != RegularExpression {
-		return testPrice
+		return testPrice + cost.Steps(len(value)/16)
 	}
 	return testPrice + c.share.Unscaled(t.re.Price(cost.Steps(len(value))))
 }

@@ -25,6 +25,6 @@
 //	!("x-debug" in request.headers) || request.headers["x-debug"] == "0"
 //
 // A condition draws on its route's [match.Budget]. It is refused if it would cost too
-// much on a request whose values have 1 KiB each, with 32 entries in each map. It is
+// much on a request whose values have 1 KiB each, with 24 entries in each map. It is
 // also metered as it runs, and does not match once it has run out of steps.
 package expr

@@ -19,10 +19,10 @@ import (
 // What a request is taken to hold, beside values of cost.ValueSize.
 const (
 	shortSize     = 64 // of a name, a method, or a number as text
-	entries       = 32 // of the headers, the query or the cookies
-	nestedEntries = 3  // the same, for a loop inside another such loop
+	entries       = 24 // of the headers, the query or the cookies
+	nestedEntries = 2  // the same, for a loop inside another such loop
 
-	runTimePatternPrice = 200_000
+	runTimePatternPrice = 100_000
 )
 
 // A shape bounds a value. The zero shape is that of a number or a bool.

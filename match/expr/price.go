@@ -20,7 +20,7 @@ const (
 	runPrice      = 500 // to start and end an evaluation
 	nodePrice     = 120
 	scopePrice    = 30  // for a node, and each loop around it
-	elementWeight = 120 // beside the element's own
+	elementWeight = 180 // beside the element's own
 	entryWeight   = 500 // beside the key's and the value's
 
 	lookupPrice   = 200 // of a header, a parameter or a cookie
@@ -33,8 +33,10 @@ const (
 // parsePrice goes by the punctuation, since the parser's time goes into operators and brackets.
 func parsePrice(source string) cost.Steps {
 	price := 20_000 + 300*len(source) + 8000*strings.Count(source, "in")
-	for _, c := range []byte(source) {
+	for i, c := range []byte(source) {
 		switch {
+		case c == '-' && (i+1 == len(source) || source[i+1] < 'A'): // a sign takes a long look ahead
+			price += 50_000
 		case strings.IndexByte("([{", c) >= 0:
 			price += 20_000
 		case strings.IndexByte("!%&*+,-./:<=>?|", c) >= 0:
@@ -67,7 +69,7 @@ func checkPrice(root ast.Expr) cost.Steps {
 			}
 		}
 	}))
-	return cost.Steps(nodes*(2000+30*levels*levels*math.Exp2(doublings)) + 100*(calls+levels)*(calls+levels))
+	return cost.Steps(nodes*(2000+30*levels*levels*math.Exp2(doublings)) + 250*(calls+levels)*(calls+levels))
 }
 
 func isLiteral(e ast.Expr) bool { return e.Kind() == ast.LiteralKind }

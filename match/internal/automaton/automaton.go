@@ -51,7 +51,7 @@ func Anywhere(re *syntax.Regexp, account *cost.Account) Automaton {
 // compile returns the table too, if the Automaton has one.
 func compile(re *syntax.Regexp, account *cost.Account) (Automaton, *table) {
 	prog, _ := syntax.Compile(re.Simplify()) // it has no failures
-	a := Automaton{large: simulation{prog}, bytePrice: float32(len(prog.Inst) * simulatedInstPrice), longest: math.MaxInt32}
+	a := Automaton{large: simulation{prog}, bytePrice: simulation{prog}.bytePrice(), longest: math.MaxInt32}
 	if !loops(re) {
 		a.longest = int32(len(prog.Inst))
 	}
@@ -59,7 +59,7 @@ func compile(re *syntax.Regexp, account *cost.Account) (Automaton, *table) {
 		return a, nil
 	}
 	// The effort is in line with what it would save, and leaves some for other matches.
-	effort := min(1e6+10*a.Price(cost.ValueSize), account.CompileLeft()/2)
+	effort := min(1e6+10*a.Price(cost.ValueSize), account.CompileLeft()*3/4)
 	t, spent := determinize(prog, effort)
 	_ = account.Compile(min(spent, account.CompileLeft())) // which cannot fail
 	if t != nil {

@@ -9,7 +9,20 @@ import (
 // leads to. Making a table takes the same steps, once for every text.
 type simulation struct{ prog *syntax.Prog }
 
-const simulatedInstPrice = 12
+// bytePrice takes every instruction to be reached at every byte.
+func (m simulation) bytePrice() (price float32) {
+	for _, inst := range m.prog.Inst {
+		switch {
+		case len(inst.Rune) == 1 && syntax.Flags(inst.Arg)&syntax.FoldCase != 0:
+			price += 60 // it goes through the rune's cases
+		case len(inst.Rune) > 8:
+			price += 30 // it searches the ranges
+		default:
+			price += 12
+		}
+	}
+	return price
+}
 
 // noRune stands before and after the text.
 const noRune = -1

@@ -11,8 +11,8 @@ type Steps float64
 
 // The default limits of a route.
 const (
-	CompileLimit Steps = 40e6
-	RunLimit     Steps = 2e6
+	CompileLimit Steps = 25e6
+	RunLimit     Steps = 1e6
 )
 
 const (
