@@ -149,7 +149,7 @@ func unmetered(holds Func, err error) (cost.Condition[Request], error) {
 	if err == nil && holds == nil {
 		err = errors.New("the matcher compiled it to a nil function")
 	}
-	return func(r Request) (cost.Verdict, cost.Steps) {
+	return func(r Request, _ cost.Steps) (cost.Verdict, cost.Steps) {
 		if holds(r) {
 			return cost.Holds, 0
 		}

@@ -124,7 +124,7 @@ func (s *search) miss(c *conditions) bool {
 func (s *search) run(r *Request, e *extension) cost.Verdict {
 	normal := *r
 	normal.Path = s.path
-	verdict, spent := e.decide(normal)
+	verdict, spent := e.decide(normal, s.left.steps())
 	s.left.pay(spent)
 	return verdict
 }

@@ -42,6 +42,13 @@ func (a *allowance) pay(price cost.Steps) bool {
 	return *a >= 0
 }
 
+func (a *allowance) steps() cost.Steps {
+	if a == nil {
+		return cost.Unlimited
+	}
+	return cost.Steps(*a)
+}
+
 // testPrice is that of reading a value and comparing it.
 const testPrice = 30
 

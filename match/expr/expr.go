@@ -43,7 +43,7 @@ func Compile(source string) (match.Func, error) {
 		return nil, err
 	}
 	return func(r match.Request) bool {
-		verdict, _ := decide(r)
+		verdict, _ := decide(r, cost.Unlimited)
 		return verdict == cost.Holds
 	}, nil
 }
@@ -87,8 +87,8 @@ func compile(source string, account *cost.Account) (cost.Condition[match.Request
 		return nil, fmt.Errorf("the CEL expression cannot run: %s", oneLine(err.Error()))
 	}
 	terms := &terms{price: price, fixed: tolls.fixed, share: account.Share(), times: account.Times}
-	return func(r match.Request) (cost.Verdict, cost.Steps) {
-		in := &input{request: r, meter: meter{terms: terms, spent: terms.fixed}}
+	return func(r match.Request, most cost.Steps) (cost.Verdict, cost.Steps) {
+		in := &input{request: r, meter: meter{terms: terms, spent: terms.fixed, most: most}}
 		result, _, err := program.Eval(in)
 		spent := terms.share.Unscaled(in.spent)
 		switch {

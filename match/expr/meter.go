@@ -21,7 +21,8 @@ type terms struct {
 type meter struct {
 	*terms
 	spent   cost.Steps
-	longest int // of the values that were read from the request
+	most    cost.Steps // what the caller has left
+	longest int        // of the values that were read from the request
 	ranOut  bool
 }
 
@@ -34,7 +35,8 @@ func meterOf(frame *interpreter.ExecutionFrame) *meter {
 }
 
 func (m *meter) pay(price cost.Steps) {
-	if m.spent += price; m.spent > m.price && m.spent > m.share.Allowance(m.price, m.longest) {
+	m.spent += price
+	if m.share.Unscaled(m.spent) > m.most || m.spent > m.price && m.spent > m.share.Allowance(m.price, m.longest) {
 		m.stop()
 	}
 }

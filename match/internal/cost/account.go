@@ -3,6 +3,7 @@ package cost
 import (
 	"errors"
 	"fmt"
+	"math"
 )
 
 // Steps is an amount of work. It is a float so that the price of a condition
@@ -21,6 +22,9 @@ const (
 	// MaxSize is the length beyond which a value earns a match no more time.
 	MaxSize = 16 * ValueSize
 )
+
+// Unlimited is more than any limit.
+const Unlimited Steps = math.MaxFloat64
 
 // ErrOver is in every error about a limit.
 var ErrOver = errors.New("over the match budget")

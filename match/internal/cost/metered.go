@@ -17,8 +17,9 @@ const (
 	RanOut
 )
 
-// A Condition decides on a request. It also returns what it spent, at the default scale.
-type Condition[R any] func(R) (Verdict, Steps)
+// A Condition decides on a request. It runs out at its share of the route's limit, or
+// sooner if most is less. Most and spent are on the scale of the default limits.
+type Condition[R any] func(request R, most Steps) (verdict Verdict, spent Steps)
 
 // A Compiler compiles an extension at the cost of an account.
 type Compiler[R any] func(source string, account *Account) (Condition[R], error)

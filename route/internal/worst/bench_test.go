@@ -4,6 +4,7 @@ package worst
 
 import (
 	"maps"
+	"runtime"
 	"slices"
 	"syscall"
 	"testing"
@@ -27,6 +28,7 @@ func processorTime() time.Duration {
 
 // mean returns the time that f takes, with its part of the garbage collector's.
 func mean(runs int, f func()) time.Duration {
+	runtime.GC() // of what others left
 	start := processorTime()
 	for range runs {
 		f()
@@ -34,13 +36,14 @@ func mean(runs int, f func()) time.Duration {
 	return (processorTime() - start) / time.Duration(runs)
 }
 
-// measure returns the time to compile a route, and that of the slowest request.
+// measure returns the time to compile a route, and the most that it adds to a request.
 func measure(tb testing.TB, matches []match.HTTP, text string) (compiling, request time.Duration) {
 	objects := objectsFor(tb, matches...)
 	var gateway *route.Gateway
 	compiling = mean(1, func() { gateway = compile(objects).Gateway("default", "edge") })
+	without := compile(objects[1:]).Gateway("default", "edge")
 	for _, r := range requestsFor(text) {
-		request = max(request, mean(4, func() { gateway.Match(80, &r) }))
+		request = max(request, mean(4, func() { gateway.Match(80, &r) })-mean(4, func() { without.Match(80, &r) }))
 	}
 	return compiling, request
 }
