@@ -30,6 +30,7 @@ type input struct {
 	repo.Inputs
 	kustomizeFlags     []string
 	namespace, channel string
+	gatewayAPI         string
 	vars               map[string]string
 	env, strict        bool
 
@@ -60,6 +61,11 @@ func (in *input) declareOptions(flags *flagSet) {
 	})
 	flags.bool(&in.strict, "strict", "assume nothing that is missing")
 	flags.choice(&in.channel, "channel", "NAME", "allow the fields of", "standard", "experimental", "proposed")
+	flags.add("gateway-api", "VERSION", "allow only the fields of Gateway API 1.6, or of 1.7", func(s string) error {
+		in.gatewayAPI = s
+		_, err := route.Loader{GatewayAPI: s}.Load()
+		return err
+	})
 	flags.add("var", "NAME=VALUE", "the value of ${NAME} in manifests; repeats", func(s string) error {
 		name, value, ok := strings.Cut(s, "=")
 		if !ok || name == "" {
@@ -95,7 +101,7 @@ func (in *input) declareSources(flags *flagSet) {
 
 func (in *input) loader() route.Loader {
 	return route.Loader{
-		Channel: route.Channel(in.channel), Namespace: in.namespace, Stdin: in.call.stdin,
+		Channel: route.Channel(in.channel), GatewayAPI: in.gatewayAPI, Namespace: in.namespace, Stdin: in.call.stdin,
 		Vars: repo.LookUp(in.vars, in.env),
 	}
 }

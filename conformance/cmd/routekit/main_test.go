@@ -222,7 +222,7 @@ func TestVersion(t *testing.T) {
 	for line, want := range map[string]string{
 		"routekit version":         `^routekit \S+ \(Gateway API v1\.6\.3, go.*\)\n$`,
 		"routekit --version":       `^routekit `,
-		"routekit version -o json": `"gatewayAPI": "v1.6.3"`,
+		"routekit version -o json": `"gatewayAPI": "v1.7.1"`,
 		"routekit help -o json":    `"name": "explain"`,
 	} {
 		if stdout, _, exitCode := shell(t, line); exitCode != 0 || !regexp.MustCompile(want).MatchString(stdout) {

@@ -21,7 +21,7 @@ func (c *call) version(args []string) error {
 		Version    string `json:"version"`
 		GatewayAPI string `json:"gatewayAPI"`
 		Go         string `json:"go"`
-	}{toolVersion(), "v1.6.3", runtime.Version()}
+	}{toolVersion(), "v1.7.1", runtime.Version()}
 	if c.format == "json" {
 		return c.printJSON(v)
 	}

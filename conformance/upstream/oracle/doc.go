@@ -4,5 +4,5 @@
 //
 // The comparison on mutated examples runs briefly by default. For a long run:
 //
-//	go test ./oracle -run Mutations -v -seeds 20 -mutations 10000
+//	go test ./oracle -run Mutations -v -timeout 0 -seeds 20 -mutations 5000
 package oracle

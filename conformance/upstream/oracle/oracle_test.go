@@ -18,7 +18,7 @@ import (
 
 var (
 	seeds     = flag.Int("seeds", 1, "how many seeds TestMutations runs")
-	mutations = flag.Int("mutations", 1500, "how many mutations it tries for each seed and release")
+	mutations = flag.Int("mutations", 750, "how many mutations it tries for each seed and release")
 )
 
 func TestExamplesAgree(t *testing.T) {

@@ -57,7 +57,7 @@ var slips = []string{
 // Text with a slip in it gets a problem, or means what it means to kubectl.
 func TestSlipsAreNotMisread(t *testing.T) {
 	paths, m, compared := newest().validFiles(t), newMutator(0), 0
-	total := 2 * *seeds * *mutations
+	total := 4 * *seeds * *mutations
 	for range total {
 		text := must(os.ReadFile(pick(m, paths)))
 		for range 1 + m.IntN(2) {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/document"
 	"github.com/routekit/routekit/route/internal/schema"
 )
@@ -28,7 +29,8 @@ func isOptional(object *document.Node, field string) bool {
 		return !strings.HasPrefix(object.Get("metadata").Str("name"), "config-")
 	}
 	if field == "spec" {
-		return typeOf(object).groupKind() == knativeService || object.Str("kind") == "ClusterTrustBundle"
+		t := typeOf(object).groupKind()
+		return t.Group == api.GroupKnative && t.Kind == "Service" || t.Group == api.GroupCertificates
 	}
 	return field == "status"
 }

@@ -90,10 +90,6 @@ func (d *decoder) report(n *document.Node, object string, check func(*schema.Rep
 	}
 }
 
-// knativeService still loads as an [api.Custom] for a program that lists it in
-// Kinds, which is how programs read it before it had a type.
-var knativeService = api.GroupKind{Group: api.GroupKnative, Kind: "Service"}
-
 // object decodes a value that is meant to be an object or a list.
 func (d *decoder) object(n *document.Node, t typeMeta) {
 	if d.errors >= maxErrors {

@@ -80,7 +80,7 @@ func TestVars(t *testing.T) {
 }
 
 func TestBadLoader(t *testing.T) {
-	for _, l := range []route.Loader{{Channel: "stable"}, {MaxDepth: -1}} {
+	for _, l := range []route.Loader{{Channel: "stable"}, {GatewayAPI: "1.5"}, {GatewayAPI: "1.7.0"}, {MaxDepth: -1}} {
 		if _, err := l.Parse("f", nil); err == nil {
 			t.Errorf("%+v: no error", l)
 		}

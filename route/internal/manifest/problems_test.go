@@ -17,13 +17,18 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the .want files in testdata/problems")
 
-// TestProblems loads NAME.yaml for each NAME.want or NAME.CHANNEL.want, which
-// lists the warnings, the errors and the objects that load all the same.
+// TestProblems loads NAME.yaml for each NAME.want, NAME.CHANNEL.want or
+// NAME.vVERSION.want, which lists the warnings, the errors and the objects that
+// load all the same.
 func TestProblems(t *testing.T) {
 	for _, path := range glob(t, "testdata/problems/*.want") {
-		name, channel, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".want"), ".")
+		name, setting, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".want"), ".")
+		loader := route.Loader{Channel: route.Channel(setting)}
+		if strings.HasPrefix(setting, "v") {
+			loader = route.Loader{GatewayAPI: setting}
+		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			got := describe(t, route.Channel(channel), name+".yaml", read(t, "testdata/problems/"+name+".yaml"))
+			got := describe(t, loader, name+".yaml", read(t, "testdata/problems/"+name+".yaml"))
 			if strings.Contains(got, "hunter2") {
 				t.Errorf("a Secret's data shows:\n%s", got)
 			}
@@ -37,7 +42,7 @@ func TestProblems(t *testing.T) {
 	}
 }
 
-func describe(t *testing.T, channel route.Channel, name, text string) string {
+func describe(t *testing.T, loader route.Loader, name, text string) string {
 	var b strings.Builder
 	show := func(p api.Problem) {
 		if p.File != name {
@@ -46,7 +51,8 @@ func describe(t *testing.T, channel route.Channel, name, text string) string {
 		p.File = ""
 		fmt.Fprintf(&b, "%s %s %v\n", p.Severity, p.Code, p)
 	}
-	objects, err := route.Loader{Channel: channel, Warn: show}.Parse(name, []byte(text))
+	loader.Warn = show
+	objects, err := loader.Parse(name, []byte(text))
 	for _, p := range problems(t, err) {
 		show(p)
 	}

@@ -133,7 +133,7 @@ func (r *Report) has(l lifetime, n *document.Node, at document.Pos, what string)
 	}
 	advice := fmt.Sprintf("it needs %s", l.added)
 	if r.Release >= l.added {
-		advice = fmt.Sprintf("it was removed in %s", l.removed)
+		advice = fmt.Sprintf("%s had it", l.removed-1)
 	}
 	if l.elsewhere != "" {
 		advice += fmt.Sprintf(", and %s spells it %s", r.Release, l.elsewhere)
