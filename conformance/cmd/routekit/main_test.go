@@ -220,7 +220,7 @@ func TestEveryCommandFailsInJSON(t *testing.T) {
 
 func TestVersion(t *testing.T) {
 	for line, want := range map[string]string{
-		"routekit version":         `^routekit \S+ \(Gateway API v1\.6\.3, go.*\)\n$`,
+		"routekit version":         `^routekit \S+ \(Gateway API v1\.7\.1, go.*\)\n$`,
 		"routekit --version":       `^routekit `,
 		"routekit version -o json": `"gatewayAPI": "v1.7.1"`,
 		"routekit help -o json":    `"name": "explain"`,

@@ -53,7 +53,11 @@ func wantConverted(t *testing.T, value runtime.Object, manifest []byte) {
 func TestFromKubernetesEqualsLoading(t *testing.T) {
 	server, objects := newest().servers[route.Experimental], examples(newest().validFiles(t))
 	for kind := range server {
-		objects = append(objects, newMutator(1).invent(server, kind))
+		o := newMutator(1).invent(server, kind)
+		if kind.kind == "XTelemetryPolicy" { // upstream's type loses a tracing that is empty, as it is before defaulting
+			o = must(server.create(o))
+		}
+		objects = append(objects, o)
 	}
 	for _, o := range objects {
 		if meta := o["metadata"].(object); server[typeOf(o)].namespaced && meta["namespace"] == nil {
