@@ -129,8 +129,13 @@ func (x *exchange) writeHeader(h *fasthttp.RequestHeader) {
 // signsInConnection reports credentials after which a backend takes all requests
 // on the connection to be that user's, so that no other client may get it.
 func signsInConnection(credentials string) bool {
-	credentials = strings.ToLower(credentials)
-	return strings.Contains(credentials, "ntlm") || strings.Contains(credentials, "negotiate")
+	for part := range strings.SplitSeq(strings.ToLower(credentials), ",") {
+		part = strings.TrimSpace(part)
+		if strings.HasPrefix(part, "ntlm") || strings.HasPrefix(part, "nego") || strings.HasPrefix(part, "kerberos") {
+			return true
+		}
+	}
+	return false
 }
 
 func hasBody(h *fasthttp.RequestHeader) bool {

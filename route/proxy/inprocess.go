@@ -8,6 +8,7 @@ package proxy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -112,7 +113,7 @@ func (c inProcess) run(w *handlerWriter, in *http.Request) {
 			return
 		}
 		cause := recover()
-		if cause != http.ErrAbortHandler {
+		if err, _ := cause.(error); !errors.Is(err, http.ErrAbortHandler) {
 			c.proxy.config.ErrorLog.Printf("proxy: panic in the handler for %q: %v\n%s", in.RequestURI, cause, debug.Stack())
 		}
 		w.cancel(fmt.Errorf("the backend's handler panicked: %v", cause))

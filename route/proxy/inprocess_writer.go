@@ -238,9 +238,11 @@ type handlerBody struct {
 func (b *handlerBody) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
 	switch {
-	case err == io.EOF && b.w.request.Method != http.MethodHead:
-		maps.Copy(b.w.response.Trailer, b.w.trailer)
-	case err != nil && err != io.EOF && b.w.ctx.Err() != nil:
+	case errors.Is(err, io.EOF):
+		if b.w.request.Method != http.MethodHead {
+			maps.Copy(b.w.response.Trailer, b.w.trailer)
+		}
+	case err != nil && b.w.ctx.Err() != nil:
 		err = context.Cause(b.w.ctx)
 	}
 	return n, err
