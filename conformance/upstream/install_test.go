@@ -21,6 +21,7 @@ func TestInstall(t *testing.T) {
 	c := cluster.Start(t, "standard")
 	install(t, c)
 	t.Run("DeploymentsArgumentsWork", func(t *testing.T) { testDeployment(t, newSite(t, c, "deployed")) })
+	t.Run("MinimalControllerServes", func(t *testing.T) { testMinimal(t, newSite(t, c, "minimal")) })
 	t.Run("HalfSyncedCacheIsNotUsed", func(t *testing.T) { testHalfSynced(t, newSite(t, c, "half")) })
 	t.Run("DirectResponseCRDMayComeLater", func(t *testing.T) { testDirectResponse(t, newSite(t, c, "direct")) })
 }
@@ -35,6 +36,14 @@ func testDeployment(t *testing.T, s *site) {
 		args = append(args, expand.Replace(arg))
 	}
 	s.settle(s.start(args...))
+}
+
+// testMinimal runs the program that docs/controller.md opens with.
+func testMinimal(t *testing.T, s *site) {
+	s.StartMinimal(t)
+	s.await("Gateway/edge", condition("", "Programmed"), "True")
+	s.await("HTTPRoute/shop", condition(".parents[*]", "Accepted"), "True")
+	s.awaitAnswer(edge, "shop.test/new", "v2")
 }
 
 func testHalfSynced(t *testing.T, s *site) {

@@ -5,9 +5,13 @@ package upstream
 import (
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/routekit/routekit/conformance/upstream/internal/cluster"
 )
@@ -117,7 +121,27 @@ func testReadyThreshold(t *testing.T, s *site) {
 
 func testSilentReplica(t *testing.T, s *site) {
 	replicas := s.startThree("-ready-timeout", "5s")
-	replicas[2].Stall(t)
+	resume := replicas[2].Stall(t)
 	s.apply(routeTo("cart", "v1"))
 	s.awaitReady("cart", edge)
+	s.awaitMembers(replicaAddresses[:2])
+	resume()
+	s.awaitMembers(replicaAddresses)
+}
+
+// awaitMembers waits until just the named replicas have a Lease of their own.
+func (s *site) awaitMembers(want []string) {
+	s.t.Helper()
+	cluster.Eventually(s.t, func() error {
+		var leases coordinationv1.LeaseList
+		check(s.t, s.Client.List(s.t.Context(), &leases, client.HasLabels{"routekit/replica-of"}))
+		var got []string
+		for _, lease := range leases.Items {
+			got = append(got, *lease.Spec.HolderIdentity)
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			return fmt.Errorf("the replicas are %v, want %v", got, want)
+		}
+		return nil
+	})
 }

@@ -42,7 +42,7 @@ export KUBEBUILDER_ASSETS
 
 # There is no network inside, so everything is downloaded and built first.
 export ROUTEKIT_BUILD_DIR=$cache/conformance
-go build -C ../../examples/controller -o "$ROUTEKIT_BUILD_DIR/controller" .
+go build -C ../../examples/controller -o "$ROUTEKIT_BUILD_DIR/" . ./minimal
 go build -o "$ROUTEKIT_BUILD_DIR/echo-basic" sigs.k8s.io/gateway-api-conformance-images/echo-basic
 go mod download sigs.k8s.io/gateway-api
 ROUTEKIT_CRD_DIR=$(go list -m -f '{{.Dir}}' sigs.k8s.io/gateway-api)/config/crd

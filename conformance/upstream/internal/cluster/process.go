@@ -3,9 +3,23 @@
 package cluster
 
 import (
+	"os"
+	"os/exec"
 	"syscall"
 	"testing"
 )
+
+// StartMinimal starts examples/controller/minimal, which has no flags and no
+// probe, under the same service account as [Cluster.StartReplica].
+func (c *Cluster) StartMinimal(t *testing.T) *Replica {
+	t.Helper()
+	r := &Replica{cluster: c, name: "minimal", cmd: exec.Command(program("minimal"))}
+	r.cmd.Env = append(os.Environ(), "KUBECONFIG="+c.kubeconfig(t, r.name))
+	r.cmd.Stderr = t.Output()
+	check(t, r.cmd.Start())
+	t.Cleanup(func() { r.Stop(t) })
+	return r
+}
 
 // Stall freezes the replica until resume is called, or the test ends.
 func (r *Replica) Stall(t *testing.T) (resume func()) {
