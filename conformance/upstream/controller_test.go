@@ -31,7 +31,7 @@ func TestController(t *testing.T) {
 		{"PodChurnCompilesNothing", testPodChurn},
 		{"ServiceFollowsItsGateway", testService},
 		{"BusyPortIsTriedAgain", testBusyPort},
-		{"RetryFeaturesWithoutOfficialTests", testRetries},
+		{"TimeoutIsRetriedAndResetIsNot", testRetries},
 		{"TwoReplicasAnswerAlike", testTwoReplicas},
 		{"DeposedLeaderKeepsServing", testDeposedLeader},
 		{"TaggedRouteGetsPlaceholdersAndURLs", testKnative},
@@ -215,8 +215,8 @@ func testBusyPort(t *testing.T, s *site) {
 	s.awaitAnswer(edge, "shop.test/", "v1")
 }
 
-// testRetries covers the two features that the GatewayClass claims and that the
-// suite has no test for: HTTPRouteRetryConnectionError and HTTPRouteRetryBackendTimeout.
+// testRetries covers what the suite has no test for: a slow backend is tried again,
+// and one that resets the connection is not, since it may have acted on the request.
 func testRetries(t *testing.T, s *site) {
 	s.settle(s.start())
 	s.apply(`
@@ -242,8 +242,7 @@ spec:
 
 	// For each uuid the backend resets, or is slow and then fails, so many times.
 	for _, test := range []struct{ target, want string }{
-		{"retry.test/retry/?uuid=a&succeedAfter=4", "v1"},
-		{"retry.test/retry/?uuid=b&succeedAfter=100", "503"},
+		{"retry.test/retry/?uuid=a&succeedAfter=4", "503"},
 		{"retry.test/retry/?uuid=c&succeedAfter=1&responseCode=500&delayRetry=2500ms", "v1"},
 		{"shop.test/retry/?uuid=d&succeedAfter=1&responseCode=500", "500"},
 	} {

@@ -39,7 +39,7 @@ spec:
   hostnames: [cart.test]
   rules:
   - backendRefs: [{name: v1, port: 80}]
-    sessionPersistence: {sessionName: cart}`)
+    sessionPersistence: {cookie: {name: cart}}`)
 	for _, address := range []string{edge, other} {
 		for target, want := range map[string]string{
 			"shop.test/": "v1", "shop.test/new": "v2", "cart.test/": "v1",
