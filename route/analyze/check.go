@@ -39,7 +39,7 @@ func warning(code api.Code, rule *route.Rule, format string, args ...any) api.Pr
 	source := &rule.Route.Object.Meta().Source
 	return api.Problem{
 		Severity: api.SeverityWarning, Code: code, Message: fmt.Sprintf(format, args...),
-		Object: rule.Route.String(), Rule: new(rule.Index), File: source.File, Line: source.RuleLine(rule.Index),
+		Object: rule.Route.String(), Rule: new(rule.Index), File: source.RuleFile(rule.Index), Line: source.RuleLine(rule.Index),
 	}
 }
 

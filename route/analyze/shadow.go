@@ -170,7 +170,7 @@ func (l loss) describe() (name, detail string) {
 		detail = "comes first"
 	}
 	if source := &rule.Route.Object.Meta().Source; source.File != "" {
-		detail = fmt.Sprintf("%s:%d, %s", source.File, source.RuleLine(rule.Index), detail)
+		detail = fmt.Sprintf("%s:%d, %s", source.RuleFile(rule.Index), source.RuleLine(rule.Index), detail)
 	}
 	if l.refused {
 		return "a 400, since a backend could read it as a path of " + ruleName(rule), detail

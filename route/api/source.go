@@ -1,5 +1,7 @@
 package api
 
+import "cmp"
+
 // A Source says where in a manifest an object and its parts begin. Lines and
 // columns count from 1. The methods fall back to the line of the enclosing part
 // for one that the manifest does not spell out, such as a default rule.
@@ -11,7 +13,14 @@ type Source struct {
 	Listeners  []int
 	Rules      []int
 	Matches    [][]int // by rule
+
+	// RuleFiles has the file of each rule that is not written in File, as when a
+	// patch adds it. The loader leaves it nil.
+	RuleFiles map[int]string
 }
+
+// RuleFile returns the file that RuleLine and MatchLine count in for spec.rules[i].
+func (s *Source) RuleFile(i int) string { return cmp.Or(s.RuleFiles[i], s.File) }
 
 // ParentRefLine returns the line of spec.parentRefs[i].
 func (s *Source) ParentRefLine(i int) int { return lineOr(s.ParentRefs, i, s.Line) }

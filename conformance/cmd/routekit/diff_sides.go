@@ -31,7 +31,7 @@ type pair struct{ old, new side }
 // load takes an input that names nothing for an empty cluster.
 func load(in *input) side {
 	if in.IsEmpty() {
-		table, err := in.compile(in.Inputs, false)
+		table, err := in.compile(in.Inputs)
 		return side{in, table, err}
 	}
 	table, err := in.table()
@@ -160,7 +160,11 @@ func (r revision) load(in *input) side {
 	s := load(in)
 	if s.err = r.rename(s.err); s.table != nil {
 		for _, o := range in.manifests.Objects {
-			o.Meta().Source.File = r.spell(o.Meta().Source.File)
+			source := &o.Meta().Source
+			source.File = r.spell(source.File)
+			for i, file := range source.RuleFiles {
+				source.RuleFiles[i] = r.spell(file)
+			}
 		}
 	}
 	return s

@@ -138,19 +138,19 @@ func (in *input) table(args ...string) (*route.Table, error) {
 	if len(in.Files) == 1 && strings.HasSuffix(in.Files[0], bundle.TestSuffix) {
 		if f, err := conformance.ReadFile(in.Files[0]); err == nil {
 			inputs := in.Inputs
-			inputs.Load = f.Load.Objects
-			return in.compile(inputs, f.Load.Strict)
+			inputs.Load, in.strict = f.Load.Objects, in.strict || f.Load.Strict
+			return in.compile(inputs)
 		}
 	}
-	return in.compile(in.Inputs, false)
+	return in.compile(in.Inputs)
 }
 
-func (in *input) compile(inputs repo.Inputs, strict bool) (*route.Table, error) {
+func (in *input) compile(inputs repo.Inputs) (*route.Table, error) {
 	objects, err := in.read(inputs)
 	if in.manifests == nil {
 		return nil, err
 	}
-	return inspect.Compile(objects, strict || in.strict, in.options()...), err
+	return inspect.Compile(objects, in.strict, in.options()...), err
 }
 
 // read returns the valid objects, and an api.Problems if there are others. If the

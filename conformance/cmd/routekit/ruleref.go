@@ -18,7 +18,7 @@ type ruleRef struct {
 
 func refTo(r *route.Rule) ruleRef {
 	source := &r.Route.Object.Meta().Source
-	return ruleRef{r.Route.String(), r.Index, r.Name, source.File, source.RuleLine(r.Index)}
+	return ruleRef{r.Route.String(), r.Index, r.Name, source.RuleFile(r.Index), source.RuleLine(r.Index)}
 }
 
 func (r ruleRef) title() string {

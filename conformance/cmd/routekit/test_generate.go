@@ -2,10 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/routekit/routekit/conformance/internal/bundle"
 	"github.com/routekit/routekit/conformance/internal/config"
 	"github.com/routekit/routekit/conformance/internal/pin"
 	"github.com/routekit/routekit/conformance/internal/repo"
@@ -23,12 +24,15 @@ func (t *tester) generateFile(args []string) error {
 	if slices.Contains(slices.Concat(in.Files, args), "-") {
 		return usagef("a test file names its manifests by path, so save them to a file first")
 	}
+	if slices.ContainsFunc(slices.Concat(in.Files, args), func(path string) bool { return strings.HasSuffix(path, bundle.TestSuffix) }) {
+		return usagef("--generate takes manifests, not test files")
+	}
 	table, err := in.table(args...)
 	if err != nil {
 		return err
 	}
 	stop := term.Progress(t.stderr, func() string { return "finding requests" })
-	tests, unreached := pin.Tests(table)
+	tests, unreached := pin.Tests(table, in.routing.TrustedProxies)
 	stop()
 	var notices []api.Problem
 	for _, rule := range unreached {
@@ -69,7 +73,7 @@ func flagsToRun(given []config.Setting) (names string) {
 	seen := map[string]bool{"filename": true, "strict": true}
 	for _, s := range given {
 		if !seen[s.Flag] {
-			seen[s.Flag], names = true, names+fmt.Sprintf(" --%s", s.Flag)
+			seen[s.Flag], names = true, names+" --"+s.Flag
 		}
 	}
 	return names

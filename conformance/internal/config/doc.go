@@ -5,5 +5,5 @@
 // The file is a list of flags in another spelling. [Read] is given the flags that
 // may be stored, so a new flag of the command is a new key without any code here.
 // It is a stored format: every file of version 1 must stay readable, and
-// testdata/v1.yaml has all of its keys.
+// the command has a test that reads one.
 package config

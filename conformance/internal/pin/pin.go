@@ -3,10 +3,12 @@ package pin
 import (
 	"cmp"
 	"fmt"
+	"net/netip"
 	"slices"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/routekit/routekit/conformance"
 	"github.com/routekit/routekit/conformance/internal/inspect"
 	"github.com/routekit/routekit/conformance/internal/jsonyaml"
 	"github.com/routekit/routekit/route"
@@ -32,9 +34,10 @@ type Test struct {
 
 // Tests returns a test for each match that can win, on each of its hosts and
 // listeners, and the rules for which it found no traffic.
-func Tests(table *route.Table) (tests []Test, unreached []*route.Rule) {
+func Tests(table *route.Table, trustedProxies []netip.Prefix) (tests []Test, unreached []*route.Rule) {
 	for _, change := range analyze.Diff(route.Compile(nil), table).Changes {
-		if rule := inspect.Rule(table, &change.New); rule != nil {
+		rule := inspect.Rule(table, &change.New)
+		if rule != nil && (change.Request == nil || replay(table, &change, trustedProxies)) {
 			tests = append(tests, Test{Request: change.Request, Connection: change.Connection, Expect: change.New, rule: rule})
 		}
 	}
@@ -62,6 +65,35 @@ func Tests(table *route.Table) (tests []Test, unreached []*route.Rule) {
 		}
 	}
 	return tests, unreached
+}
+
+// replay sends a change's request as a test would, and reports whether the same
+// rule takes it. The gateway replaces forwarding headers unless they come from a
+// trusted proxy, so a request that needs them is tried from one.
+func replay(table *route.Table, change *analyze.Change, trusted []netip.Prefix) bool {
+	r := change.Request
+	sources := []string{r.Source}
+	if r.Source == "" && len(trusted) > 0 {
+		sources = append(sources, trusted[0].Addr().String())
+	}
+	headers := conformance.Headers{}
+	for name, value := range r.Headers {
+		headers[name] = []string{value}
+	}
+	for _, r.Source = range sources {
+		query := conformance.Request{URL: r.URL, Method: r.Method, Headers: headers, Source: r.Source, SNI: r.SNI, Port: r.Port}
+		req, port, err := query.Parse()
+		gateway, noGateway := inspect.Gateway(table, r.Gateway, nil)
+		if err != nil || noGateway != nil {
+			return false
+		}
+		route.SetForwarding(&req, trusted)
+		if outcome, err := gateway.Outcome(port, &req, r.Via); err == nil && inspect.Rule(table, &outcome) == inspect.Rule(table, &change.New) {
+			change.New = outcome
+			return true
+		}
+	}
+	return false
 }
 
 // Encode returns the file as YAML, under a comment.

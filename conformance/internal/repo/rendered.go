@@ -161,9 +161,9 @@ func (s *stream) relocate(p *api.Problem) {
 	}
 }
 
-// An api.Source has one file, but patches spread an object over several. So a
-// part that is written in another file gets the line of the object, and
-// [Manifests.Locate] finds the part again from the problems at that line.
+// Patches spread an object over several files, and an api.Source has room for that
+// only in its rules. So any other part from a patch gets the line of the object,
+// and [Manifests.Locate] finds the part again from the problems at that line.
 type (
 	partKey struct {
 		object     string
@@ -181,11 +181,6 @@ func (m *Manifests) place(o api.Object, s *stream) {
 	source := &o.Meta().Source
 	r := s.resourceAt(source.Line)
 	home := r.Locate("")
-	if len(source.Rules) > 0 { // the rules are what every command points to
-		if rule := r.Locate("spec.rules[0]"); rule.File != home.File {
-			home = rule
-		}
-	}
 	source.File, source.Line, source.Column = s.name(home.File), home.Line, home.Column
 	note := func(rule int, line *int, field string) {
 		if at := r.Locate(field); at.File == home.File {
@@ -196,6 +191,7 @@ func (m *Manifests) place(o api.Object, s *stream) {
 		key := partKey{o.Key().String(), rule, *line}
 		m.parts[key] = append(m.parts[key], part{r, field, s.name})
 	}
+	note(-1, new(int), "")
 	for i := range source.ParentRefs {
 		note(-1, &source.ParentRefs[i], fmt.Sprintf("spec.parentRefs[%d]", i))
 	}
@@ -203,12 +199,17 @@ func (m *Manifests) place(o api.Object, s *stream) {
 		note(-1, &source.Listeners[i], fmt.Sprintf("spec.listeners[%d]", i))
 	}
 	for i := range source.Rules {
+		if home = r.Locate(fmt.Sprintf("spec.rules[%d]", i)); s.name(home.File) != source.File {
+			if source.RuleFiles == nil {
+				source.RuleFiles = map[int]string{}
+			}
+			source.RuleFiles[i] = s.name(home.File)
+		}
 		note(i, &source.Rules[i], fmt.Sprintf("spec.rules[%d]", i))
 		for j := range source.Matches[i] {
 			note(i, &source.Matches[i][j], fmt.Sprintf("spec.rules[%d].matches[%d]", i, j))
 		}
 	}
-	note(-1, new(int), "")
 }
 
 // Locate returns a problem of the compiled objects at its source. That is the
@@ -223,6 +224,9 @@ func (m *Manifests) Locate(p api.Problem) api.Problem {
 		return p
 	}
 	best, longest := parts[0].resource.Locate(parts[0].field), 0
+	if len(parts) > 1 && parts[0].field == "" && strings.HasPrefix(p.Message, "Accepted=False") && strings.HasPrefix(parts[1].field, "spec.parentRefs") {
+		best = parts[1].resource.Locate(parts[1].field) // a route is refused at a reference, never as a whole
+	}
 	for _, part := range parts {
 		for _, v := range part.resource.Patched(part.field) {
 			if len(v.Text) > longest && hasWord(p.Message, v.Text) {

@@ -1,0 +1,1 @@
+route: {hostnames: [shop.example.com]}

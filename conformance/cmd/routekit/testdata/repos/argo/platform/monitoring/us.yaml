@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: Service
+metadata: {name: metrics, namespace: monitoring}
+spec: {ports: [{port: 9091}]}

@@ -1,0 +1,4 @@
+version: 1
+flux: [clusters/home]
+vars:
+  SECRET_HOST: private

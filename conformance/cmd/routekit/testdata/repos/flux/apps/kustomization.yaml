@@ -1,0 +1,4 @@
+namespace: flux-system
+resources:
+- wiki/ks.yaml
+- photos/ks.yaml

@@ -1,0 +1,6 @@
+namespace: docs
+resources:
+- service.yaml
+configMapGenerator:
+- name: script
+  files: [run=start.sh]

@@ -1,0 +1,1 @@
+exec wiki --home "$${HOME}" ${UNSET}

@@ -1,0 +1,3 @@
+namespace: blog
+namePrefix: blog-
+resources: [blog.yaml]

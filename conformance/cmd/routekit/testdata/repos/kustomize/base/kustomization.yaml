@@ -1,0 +1,4 @@
+resources:
+- gateway
+- shop
+- blog

@@ -1,0 +1,7 @@
+namespace: shop
+resources:
+- app.yaml
+- route.yaml
+configMapGenerator:
+- name: settings
+  literals: [THEME=dark]

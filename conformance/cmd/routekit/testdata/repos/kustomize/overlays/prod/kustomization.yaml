@@ -1,0 +1,5 @@
+resources:
+- ../../base
+patches:
+- path: shop.json
+  target: {kind: HTTPRoute, name: app, namespace: shop}

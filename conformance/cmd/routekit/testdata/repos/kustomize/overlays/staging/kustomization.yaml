@@ -1,0 +1,6 @@
+resources:
+- ../../base
+components:
+- ../../components/canary
+patches:
+- path: blog.yaml
