@@ -49,7 +49,7 @@ func newCandidate(rule *Rule, matchIndex int, hostname, pattern string) Candidat
 	source := &rule.Route.Object.Meta().Source
 	return Candidate{
 		Route: rule.Route.String(), Rule: rule.Index, Match: matchIndex, Hostname: hostname, Pattern: pattern,
-		File: source.File, Line: source.MatchLine(rule.Index, matchIndex),
+		File: source.RuleFile(rule.Index), Line: source.MatchLine(rule.Index, matchIndex),
 	}
 }
 

@@ -182,11 +182,6 @@ func (e *explainer) answer(table *route.Table, gatewayName string, q *question) 
 	}
 	outcome, err := q.outcome(gateway)
 	why := q.explain(gateway)
-	for i, c := range why.Candidates {
-		if rule := inspect.Rule(table, &route.Outcome{Route: c.Route, Rule: &c.Rule}); rule != nil {
-			why.Candidates[i].File = refTo(rule).File // which may be a patch
-		}
-	}
 	return &explanation{
 		Gateway: inspect.Name(gateway), Outcome: outcome, Reason: why.Reason, Candidates: orEmpty(why.Candidates),
 		Elsewhere: q.elsewhere(table, gateway), listener: why.Listener,
