@@ -31,7 +31,8 @@ type backendExtras struct {
 
 var plainBackend backendExtras
 
-// Ref returns the reference with its kind and namespace filled in.
+// Ref returns the reference with its kind and namespace filled in. A reference to an
+// XBackend needs no port.
 func (b *Backend) Ref() target.BackendRef {
 	if b.isZero() {
 		return target.BackendRef{}
@@ -76,13 +77,44 @@ func (b *Backend) AppProtocol() string {
 	return b.port.AppProtocol
 }
 
-// SpeaksHTTP2 reports whether the backend's appProtocol asks for HTTP/2. Beside the
-// standard kubernetes.io/h2c, it knows h2c, http2 and grpc, which service meshes
-// made common. Like all service names, they may have any letter case.
+// ExternalAddress returns the "host:port" of an ExternalName Service or of an
+// XBackend's external hostname. It is "" for a backend that has endpoints.
+func (b *Backend) ExternalAddress() string {
+	if b.isZero() {
+		return ""
+	}
+	return b.extras.External
+}
+
+// Protocol returns the protocol of an XBackend, such as "H2C", if it names one.
+func (b *Backend) Protocol() string {
+	if b.isZero() {
+		return ""
+	}
+	return string(b.extras.Protocol)
+}
+
+// HTTPVersion returns the major version of HTTP that an XBackend's protocol demands
+// for every request, or 0 if the proxy may choose. With 2, a request to switch
+// protocols must lose its Upgrade header.
+func (b *Backend) HTTPVersion() int {
+	switch {
+	case b.isZero():
+	case b.extras.Protocol.OnlyHTTP1():
+		return 1
+	case b.extras.Protocol.OnlyHTTP2():
+		return 2
+	}
+	return 0
+}
+
+// SpeaksHTTP2 reports whether the backend's protocol or appProtocol asks for HTTP/2.
+// Beside the standard kubernetes.io/h2c, it knows h2c, http2 and grpc, which service
+// meshes made common. Like all service names, they may have any letter case.
 func (b *Backend) SpeaksHTTP2() bool {
 	switch strings.ToLower(b.AppProtocol()) {
 	case "kubernetes.io/h2c", "h2c", "http2", "grpc":
 		return true
 	}
-	return false
+	return b.HTTPVersion() == 2
 }

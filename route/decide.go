@@ -68,10 +68,7 @@ func (g *Gateway) Decide(ctx context.Context, port int, req *match.Request, env 
 	if d.Answer != nil {
 		return d
 	}
-	backend := d.resumeSession(req, env.State)
-	if backend == nil {
-		backend = d.Rule.pick(env.Rand)
-	}
+	backend := d.pickBackend(req, &env)
 	if g.forward(&d, backend); d.Answer == nil {
 		g.filterBackend(ctx, &d, x, prefix, env)
 	}
@@ -167,30 +164,4 @@ func (g *Gateway) forward(d *Decision, b *Backend) {
 	}
 	d.Backend, d.SessionScope = b, b.extras.Sessions
 	d.Retry, d.Timeouts = d.Rule.extras.Retry, d.Rule.extras.Timeouts
-}
-
-// resumeSession returns the backend that the request has a live session with,
-// whatever its weight, or nil.
-func (d *Decision) resumeSession(req *match.Request, state *State) *Backend {
-	if !d.Rule.extras.Sticky || state == nil {
-		return nil
-	}
-	var scope *target.SessionScope
-	var session target.Session
-	var found bool
-	for i := range d.Rule.Backends {
-		b := &d.Rule.Backends[i]
-		if b.extras.Sessions == nil || b.Err() != nil {
-			continue
-		}
-		if b.extras.Sessions != scope { // a rule's own scope is shared by its backends
-			scope = b.extras.Sessions
-			session, found = state.Sessions.Lookup(scope, new(*req))
-		}
-		if found && session.Backend == b.Ref() && state.serves(b, session.Address) {
-			d.Session = session
-			return b
-		}
-	}
-	return nil
 }

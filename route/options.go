@@ -59,8 +59,9 @@ func AssumeMissing() Option {
 	return func(o *options) { o.assume = true }
 }
 
-// AllowExternalNames lets ExternalName Services be backends. Whoever may create
-// such a Service can then make the gateway connect to any host that it reaches.
+// AllowExternalNames lets ExternalName Services, and XBackends with an external
+// hostname, be backends. Whoever may create one can then make the gateway connect
+// to any host that it reaches.
 func AllowExternalNames() Option {
 	return func(o *options) { o.rules.ExternalNames = true }
 }
@@ -100,6 +101,8 @@ func WithFilter(kind api.GroupKind, resolve func(api.Key, api.Object) (filter.Fi
 // gets the key that a rule refers to, once ReferenceGrants have permitted it,
 // and the compiled object with that key or nil. If it fails, the backend's
 // share gets 500 and the route's status shows the error.
+//
+// For the kind XBackend it replaces the built-in support.
 func WithBackendKind(kind api.GroupKind, check func(api.Key, api.Object) error) Option {
 	return func(o *options) { o.rules.BackendKinds[kind] = check }
 }
@@ -115,6 +118,11 @@ func WithNamedAddresses(lookup func(name string) []netip.Prefix) Option {
 // becomes the Gateway's status, with the reason AddressNotAssigned unless it
 // wraps [ErrUnsupportedAddress] or [ErrAddressNotUsable]. Without this option a
 // Gateway keeps the addresses of its status, or else has those of its spec.
+//
+// If the Gateway's spec asks for addresses, each request needs one of its own with
+// that type, value and routability. Addresses that meet no request are dropped, and
+// the condition AddressesAssigned lists the requests that are left. To serve on
+// some of the addresses, return those and no error.
 func WithAddresses(assign func(*api.Gateway) ([]api.Address, error)) Option {
 	return func(o *options) {
 		if o.listeners.Addresses = nil; assign != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/store"
+	"github.com/routekit/routekit/route/internal/xbackend"
 )
 
 // The rules of Gateway API live in the stage packages under internal. This file wires
@@ -31,6 +32,7 @@ type pipeline struct {
 	expand    *expand.Stage
 	listeners *listener.Stage
 	policies  *policy.Stage
+	xbackends *xbackend.Stage
 	resolve   *resolve.Stage
 	attach    *attach.Stage
 
@@ -51,22 +53,26 @@ type pipeline struct {
 type stages struct {
 	expand, class, gateway, listenerSet, merge, policy, route   *incr.Stage[api.Key]
 	publishParent, publishGateway, policyStatus, subrouteStatus *incr.Stage[api.Key]
+	xbackend, xbackendStatus, telemetryStatus                   *incr.Stage[api.Key]
 }
 
 // addStages lists the stages in the order in which they run.
 func (p *pipeline) addStages() {
 	p.stages = stages{
-		expand:         p.stage(p.expandSubroutes),    // Knative Routes become HTTPRoutes
-		class:          p.stage(p.compileClass),       // a GatewayClass gets its status
-		gateway:        p.stage(p.compileGateway),     // a Gateway's listeners get their certificates
-		listenerSet:    p.stage(p.compileListenerSet), // and so do those of a ListenerSet
-		merge:          p.stage(p.mergeListeners),     // their conflicts are settled
-		policy:         p.stage(p.compilePolicy),      // a policy's own references are resolved
-		route:          p.stage(p.compileRoute),       // a route is resolved and attached
-		publishParent:  p.stage(p.publishParent),      // listeners get their trees, and their parent its status
-		publishGateway: p.stage(p.publishGateway),     // a Gateway gets its listeners
-		policyStatus:   p.stage(p.reportPolicy),       // a policy gets its ancestors
-		subrouteStatus: p.stage(p.reportSubroutes),    // Knative Routes get their status
+		expand:          p.stage(p.expandSubroutes),    // Knative Routes become HTTPRoutes
+		class:           p.stage(p.compileClass),       // a GatewayClass gets its status
+		gateway:         p.stage(p.compileGateway),     // a Gateway's listeners get their certificates
+		listenerSet:     p.stage(p.compileListenerSet), // and so do those of a ListenerSet
+		merge:           p.stage(p.mergeListeners),     // their conflicts are settled
+		policy:          p.stage(p.compilePolicy),      // a policy's own references are resolved
+		xbackend:        p.stage(p.compileXBackend),    // and so are an XBackend's
+		route:           p.stage(p.compileRoute),       // a route is resolved and attached
+		publishParent:   p.stage(p.publishParent),      // listeners get their trees, and their parent its status
+		publishGateway:  p.stage(p.publishGateway),     // a Gateway gets its listeners
+		policyStatus:    p.stage(p.reportPolicy),       // a policy gets its ancestors
+		xbackendStatus:  p.stage(p.reportXBackend),     // and so does an XBackend
+		telemetryStatus: p.stage(p.reportTelemetry),    // an XTelemetryPolicy is refused
+		subrouteStatus:  p.stage(p.reportSubroutes),    // Knative Routes get their status
 	}
 	p.stages.route.Order = p.oldestFirst
 }
@@ -89,7 +95,8 @@ func newPipeline(o options) *pipeline {
 		Controller: p.controller(), OnlyUsedTargets: isController,
 		IsBackendKind: func(kind api.GroupKind) bool { return o.rules.BackendKinds[kind] != nil },
 	})
-	p.resolve = &resolve.Stage{Options: o.rules, Policies: p.policies}
+	p.xbackends = xbackend.NewStage(xbackend.Options{ExternalNames: o.rules.ExternalNames, Controller: p.controller(), OnlyUsed: isController})
+	p.resolve = &resolve.Stage{Options: o.rules, Policies: p.policies, XBackends: p.xbackends}
 	p.attach = attach.NewStage(attach.Options{OnlyKnownParents: isController, Requeue: p.stages.route.Schedule})
 
 	p.store.Objects.Observe(func(key api.Key, old, current api.Object) {
@@ -147,7 +154,7 @@ func isNil(object api.Object) bool {
 // tasks that have read the object become due by themselves.
 func (p *pipeline) scheduleObject(key api.Key, object api.Object) {
 	switch object.(type) {
-	case *api.GatewayClass, *api.Custom, *api.XBackend, *api.XTelemetryPolicy:
+	case *api.GatewayClass, *api.Custom:
 		p.stages.class.Schedule(key)
 	case *api.Gateway:
 		p.stages.gateway.Schedule(key)
@@ -156,6 +163,10 @@ func (p *pipeline) scheduleObject(key api.Key, object api.Object) {
 		p.scheduleMissingGateways(object)
 	case *api.BackendTLSPolicy, *api.XBackendTrafficPolicy:
 		p.stages.policy.Schedule(key)
+	case *api.XBackend:
+		p.stages.xbackend.Schedule(key)
+	case *api.XTelemetryPolicy:
+		p.stages.telemetryStatus.Schedule(key)
 	case *api.KnativeRoute, *api.KnativeService:
 		p.stages.expand.Schedule(api.Key{})
 	}
@@ -187,7 +198,7 @@ func (p *pipeline) compileClass(r *store.Reader, key api.Key) {
 		p.report(key, class, p.listeners.ClassStatus(r, class))
 		return
 	}
-	if object != nil && key.Group == api.GroupExperimental {
+	if _, ok := object.(*api.Custom); ok && key.Group == api.GroupExperimental {
 		r.Warn(object, "%s is not supported", key.Kind)
 	}
 	p.report(key, nil, nil)

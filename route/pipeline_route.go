@@ -60,20 +60,34 @@ func (p *pipeline) buildRoute(r *store.Reader, written *spec.Route) (*Route, *po
 
 	all := &p.scratch
 	*all = entries{requests: all.requests[:0], conns: all.conns[:0]}
-	var dropsRules bool
+	var dropsRules, hasInvalidTLS bool
 	var withPolicies []api.Key
 	for i, resolved := range p.resolve.Rules(r, written) {
 		all.add(route.setRule(i, resolved), resolved)
 		dropsRules, withPolicies = dropsRules || resolved.BadMatch > 0, append(withPolicies, resolved.WithPolicies...)
+		hasInvalidTLS = hasInvalidTLS || resolved.InvalidTLS != nil
 	}
 
 	attached := p.attach.Attach(r, &attach.Route{
 		Route: written, Age: attach.Age{Key: &route.Key, Origin: &route.origin}, Refs: refs,
 		HoldsHostnames: route.hasValidRule || len(all.requests) > 0, DropsRules: dropsRules,
 	})
+	if hasInvalidTLS && !attached.OnlyPassesThrough() {
+		route.reportInvalidTLS()
+	}
 	route.attachments, route.assumed = attached.Attachments, r.Notes.Assumed
 	p.place(route, written.Hostnames, all, attached)
 	return route, route.uses(withPolicies)
+}
+
+// reportInvalidTLS counts the invalid policies on r's backends as references that do not resolve.
+func (r *Route) reportInvalidTLS() {
+	for i := range r.Rules {
+		if extras := r.Rules[i].extras; extras.InvalidTLS != nil {
+			extras.Unresolved = extras.Unresolved.And(extras.InvalidTLS)
+			r.unresolved = r.unresolved.And(extras.InvalidTLS.InRule(i))
+		}
+	}
 }
 
 // uses returns which Gateways reach the given backends through r, or nil without any.

@@ -1,12 +1,10 @@
 package route
 
 import (
-	"net"
-	"strconv"
-
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/spec"
+	"github.com/routekit/routekit/route/internal/xbackend"
 	"github.com/routekit/routekit/target"
 )
 
@@ -22,9 +20,16 @@ type State struct {
 
 // PutEndpoints adds or replaces an EndpointSlice. To remove one, call
 // Endpoints.Delete with its namespace and name.
+//
+// A slice with the label routekit/xbackend belongs to the XBackend of that name,
+// and its ports have no names. Any other belongs to a Service.
 func (s *State) PutEndpoints(slice *api.EndpointSlice) {
 	meta := &slice.Metadata
-	s.Endpoints.Put(meta.Namespace, meta.Name, meta.Labels["kubernetes.io/service-name"], &slice.EndpointSlice)
+	service := meta.Labels["kubernetes.io/service-name"]
+	if name := meta.Labels["routekit/xbackend"]; name != "" {
+		service = endpointsName(api.Key{Group: xbackend.Kind.Group, Kind: xbackend.Kind.Kind, Name: name})
+	}
+	s.Endpoints.Put(meta.Namespace, meta.Name, service, &slice.EndpointSlice)
 }
 
 // Pick returns the address, as "host:port", of a ready endpoint of b, and one
@@ -33,17 +38,16 @@ func (s *State) Pick(b *Backend, tried []string, intN func(n int) int) (address 
 	if b.isZero() {
 		return "", false
 	}
-	if name := b.extras.ExternalName; name != "" {
-		return net.JoinHostPort(name, strconv.Itoa(b.ref.Port)), true
+	if b.extras.External != "" {
+		return b.extras.External, true
 	}
 	return s.Endpoints.Pick(b.ServicePort(), tried, intN)
 }
 
 // serves reports whether a session with b may stay at address.
 func (s *State) serves(b *Backend, address string) bool {
-	if b.extras.ExternalName != "" {
-		only, _ := s.Pick(b, nil, nil)
-		return address == only
+	if b.extras.External != "" {
+		return address == b.extras.External
 	}
 	return s.Endpoints.Serves(b.ServicePort(), address)
 }
@@ -58,16 +62,13 @@ func (s *State) Budget(b *Backend) *retry.Budget {
 }
 
 // ServicePort returns the name under which [target.Endpoints] knows b.
-// For a custom kind the Service is "Kind.group/name", with an unnamed port.
+// For any other kind the Service is "Kind.group/name", with an unnamed port.
 func (b *Backend) ServicePort() target.ServicePort {
 	if b.isZero() {
 		return target.ServicePort{}
 	}
 	key := b.key()
-	port := target.ServicePort{Namespace: key.Namespace, Service: key.Name}
-	if !spec.IsCore(key, "Service") {
-		port.Service = spec.KindName(key) + "/" + key.Name
-	}
+	port := target.ServicePort{Namespace: key.Namespace, Service: endpointsName(key)}
 	if b.port != nil {
 		port.Name = b.port.Name
 	}
@@ -75,4 +76,11 @@ func (b *Backend) ServicePort() target.ServicePort {
 		port.Protocol = "UDP"
 	}
 	return port
+}
+
+func endpointsName(backend api.Key) string {
+	if spec.IsCore(backend, "Service") {
+		return backend.Name
+	}
+	return spec.KindName(backend) + "/" + backend.Name
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A Gateway speaks TLS on two sides. Its listeners say how to clients, and each
-// backend's BackendTLSPolicy says how to that backend.
+// backend's BackendTLSPolicy, or the XBackend itself, says how to that backend.
 
 // TLSConfig returns the server configuration for a port. For each handshake it
 // picks the listener by the server name, and with it the certificate and the
@@ -27,11 +27,12 @@ func (g *Gateway) TLSConfig(port int) *tls.Config {
 	}
 }
 
-// BackendTLS returns the client configuration for a backend, or nil if no
-// BackendTLSPolicy applies. After an error the backend must not be dialled.
+// BackendTLS returns the client configuration for a backend, or nil for plain text.
+// After an error the backend must not be dialled. An XBackend is never shown the
+// Gateway's client certificate, and its protocol may fix NextProtos.
 //
 // The pointer stays the same for as long as a [Compiler] sees no change to the
-// policy or the Gateway's client certificate, so it can key a connection pool.
+// TLS settings or the client certificate, so it can key a connection pool.
 // Clone it before changing it.
 func (g *Gateway) BackendTLS(b *Backend) (*tls.Config, error) {
 	if b.isZero() {
@@ -42,6 +43,8 @@ func (g *Gateway) BackendTLS(b *Backend) (*tls.Config, error) {
 		return nil, nil
 	case t.Invalid != nil:
 		return nil, t.Invalid
+	case t.Own != nil:
+		return t.Config(api.Key{}, t.Own.Certificate), nil
 	case own == nil:
 		return t.Config(api.Key{}, nil), nil
 	case own.BadClientCertificate != nil:

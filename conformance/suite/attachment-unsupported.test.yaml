@@ -32,7 +32,7 @@ objects:
   spec:
     parentRefs: [{name: edge}]
     hostnames: [external.example.com]
-    rules: [{backendRefs: [{group: gateway.networking.x-k8s.io, kind: XBackend, name: api}]}]
+    rules: [{backendRefs: [{group: example.net, kind: Bucket, name: api}]}]
 - apiVersion: gateway.networking.k8s.io/v1
   kind: HTTPRoute
   metadata: {name: lost}
@@ -48,10 +48,10 @@ tests:
   level: spec
   request: {url: "http://mesh.example.com/", gateway: default/edge}
   expect: {backend: "default/web:80"}
-- name: an XBackend answers 500
+- name: a backend of an unknown kind answers 500
   request: {url: "http://external.example.com/", gateway: default/edge}
   expect: {status: 500}
-- name: an XBackend is a kind that is not supported
+- name: a backend of an unknown kind is reported
   object: HTTPRoute/default/external
   expect: {conditions: {ResolvedRefs: False/InvalidKind}}
 - name: a Gateway that does not exist matches no parent

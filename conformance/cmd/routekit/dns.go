@@ -80,8 +80,7 @@ type pendingName struct {
 
 // pendingNames returns the names that have no record, but would if every Gateway had an address.
 func (in *input) pendingNames(options route.DNSOptions, known *route.DNS) (pending []pendingName, _ error) {
-	anyAddress := route.WithAddresses(func(*api.Gateway) ([]api.Address, error) { return []api.Address{{Value: "192.0.2.1"}}, nil })
-	all, err := inspect.Compile(in.manifests.Objects, in.strict, append(in.options(), anyAddress)...).DNS(options)
+	all, err := inspect.Compile(in.manifests.Objects, in.strict, append(in.options(), route.WithAddresses(anyAddresses))...).DNS(options)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +94,22 @@ func (in *input) pendingNames(options route.DNSOptions, known *route.DNS) (pendi
 		}
 	}
 	return pending, nil
+}
+
+// anyAddresses makes up an address for each that a Gateway asks for, or else one.
+func anyAddresses(g *api.Gateway) ([]api.Address, error) {
+	addresses := []api.Address{{Value: "192.0.2.1"}}
+	for i, a := range g.Spec.Addresses {
+		switch {
+		case a.Value != "":
+		case a.Type == "Hostname":
+			a.Value = fmt.Sprintf("gateway-%d.example", i)
+		default:
+			a.Value = fmt.Sprintf("192.0.2.%d", i+2)
+		}
+		addresses = append(addresses, a)
+	}
+	return addresses, nil
 }
 
 func (c *call) printEndpoints(endpoints []route.DNSEndpoint) error {

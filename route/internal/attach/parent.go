@@ -2,6 +2,7 @@ package attach
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/listener"
@@ -24,6 +25,7 @@ type Listener struct {
 	Port                     int
 	Kinds                    []string
 	Namespaces               api.AllowedNamespaces
+	Passthrough              bool
 }
 
 // ParentOf returns what routes see of p, or nil for nil.
@@ -38,7 +40,13 @@ func ParentOf(p *listener.Parent) *Parent {
 	for i, l := range p.Listeners {
 		namespaces := l.Spec.AllowedRoutes.Namespaces
 		namespaces.From = cmp.Or(namespaces.From, "Same")
-		parent.Listeners[i] = Listener{l.Spec.Name, l.Spec.Protocol, l.Hostname, l.Spec.Port, l.Kinds, namespaces}
+		parent.Listeners[i] = Listener{l.Spec.Name, l.Spec.Protocol, l.Hostname, l.Spec.Port, l.Kinds, namespaces, l.Passthrough()}
 	}
 	return parent
+}
+
+// OnlyPassesThrough reports whether the route is on some listener, and on none that
+// ends the client's TLS or takes plain text.
+func (r *Result) OnlyPassesThrough() bool {
+	return len(r.Placements) > 0 && !slices.ContainsFunc(r.Placements, func(p *Placement) bool { return !p.Listener.Passthrough })
 }

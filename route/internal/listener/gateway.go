@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/routekit/routekit/route/api"
-	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/route/internal/store"
 )
@@ -35,24 +34,4 @@ func (s *Stage) Gateway(r *store.Reader, key api.Key) *Parent {
 		p.ClientCertificate, p.BadClientCertificate = r.Certificate(key, *ref, status.InvalidClientCertificateRef)
 	}
 	return p
-}
-
-func (s *Stage) assignAddresses(p *Parent, gateway *api.Gateway) {
-	addresses := spec.OrDefault(gateway.Status.Addresses, gateway.Spec.Addresses)
-	if s.options.Addresses != nil {
-		var f *status.Fault
-		switch addresses, f = s.options.Addresses(gateway); {
-		case f != nil && f.Reason == status.UnsupportedAddress:
-			p.notAccepted = cmp.Or(p.notAccepted, f)
-		case f != nil:
-			p.notProgrammed = f
-		case len(addresses) == 0:
-			p.notProgrammed = status.Faultf(status.AddressNotAssigned, "the Gateway has no address yet")
-		}
-	}
-	for _, a := range addresses {
-		if a.Value != "" {
-			p.Addresses = append(p.Addresses, api.Address{Type: cmp.Or(a.Type, "IPAddress"), Value: a.Value})
-		}
-	}
 }

@@ -31,6 +31,7 @@ type Parent struct {
 	BadClientCertificate *status.Fault
 
 	origin                     match.Origin
+	assignment                 *status.Assignment // nil unless the caller assigns addresses
 	notAccepted, notProgrammed *status.Fault
 }
 

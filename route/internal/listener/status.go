@@ -95,7 +95,7 @@ func (s *Stage) Status(r *store.Reader, p *Parent, attachedRoutes func(listener 
 		known.NotProgrammed = cmp.Or(known.NotProgrammed, p.allFail((*Listener).NotProgrammed).WithReason(status.Invalid))
 	}
 	return status.Gateway(known, status.GatewayOnly{
-		Addresses: p.Addresses, AttachedListenerSets: sets,
+		Addresses: p.Addresses, Assignment: p.assignment, AttachedListenerSets: sets,
 		IsDefault: gateway.Spec.DefaultScope == "All", AllowsInsecure: allowsInsecureClients(gateway.Spec.TLS.Frontend),
 		Unresolved: p.BadClientCertificate, UnresolvedListeners: p.anyFail(func(l *Listener) *status.Fault { return l.unresolved }),
 	})

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/routekit/routekit/route/api"
-	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/route/internal/store"
 )
@@ -54,11 +53,7 @@ func (l *Listener) checkClients(r *store.Reader, gateway api.Key, validation *ap
 	if validation == nil {
 		return
 	}
-	var keys []api.Key
-	for _, ref := range validation.CACertificateRefs {
-		keys = append(keys, spec.CertificateKey(ref, gateway.Namespace))
-	}
-	cas := r.CACertificates(gateway, keys, status.InvalidCACertificateKind)
+	cas := r.CACertificates(gateway, validation.CACertificateRefs, status.InvalidCACertificateKind)
 	l.noCACertificate, l.unresolved = cas.NoneValid, l.unresolved.And(cas.Unresolved)
 	l.TLS.ClientCAs, l.TLS.ClientAuth = cas.Pool, tls.RequireAndVerifyClientCert
 	if isInsecure(validation) {

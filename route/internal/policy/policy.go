@@ -33,7 +33,7 @@ type Effect struct {
 
 func (e *Effect) equal(f *Effect) bool {
 	return e.origin.Compare(f.origin) == 0 && slices.Equal(e.targets, f.targets) && slices.Equal(e.assumed, f.assumed) &&
-		reflect.DeepEqual(e.traffic, f.traffic) && e.tls.equal(f.tls)
+		reflect.DeepEqual(e.traffic, f.traffic) && e.tls.Equal(f.tls)
 }
 
 // IsPolicy reports whether object is of a kind that [Compile] takes.

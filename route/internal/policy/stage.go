@@ -101,3 +101,8 @@ func (s *Stage) OnBackend(r *store.Reader, routeKind string, backend api.Key, po
 	}
 	return b, true
 }
+
+// GatewaysReaching returns, in order, the Gateways whose routes have a backend in their Uses.
+func (s *Stage) GatewaysReaching(r *store.Reader, backend api.Key) []api.Key {
+	return s.gateways.All(r.Task, backend)
+}

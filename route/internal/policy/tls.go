@@ -13,7 +13,6 @@ import (
 	"sync"
 
 	"github.com/routekit/routekit/route/api"
-	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/route/internal/store"
 )
@@ -21,10 +20,13 @@ import (
 // A BackendTLSPolicy says how to check a backend, and the Gateway says which
 // certificate to show it. So one policy gives a TLS configuration for each Gateway.
 
-// TLS is the effect of one BackendTLSPolicy. It is safe for concurrent use.
+// TLS is the effect of one BackendTLSPolicy, or of an XBackend's settings. It is safe
+// for concurrent use.
 type TLS struct {
 	// Invalid is set if the backend must not be dialled.
 	Invalid *status.Fault
+	// Own is set for an XBackend, which takes nothing from the Gateway.
+	Own *OwnTLS
 
 	validation *api.BackendValidation
 	roots      *x509.CertPool // nil for the system's
@@ -33,39 +35,53 @@ type TLS struct {
 	configs map[api.Key]clientConfig // by Gateway
 }
 
+// OwnTLS is what an XBackend says beyond how to check the server.
+type OwnTLS struct {
+	Certificate *tls.Certificate // to show, or nil
+	ALPN        string           // to offer, or ""
+}
+
 type clientConfig struct {
 	certificate *tls.Certificate
 	config      *tls.Config
 }
 
 func (p *Policy) compileTLS(r *store.Reader, settings *api.BackendTLSPolicySpec) {
-	key, validation := p.Effect.key, &settings.Validation
-	t := &TLS{validation: validation}
-	p.Effect.targets, p.Effect.tls = settings.TargetRefs, t
-	switch known := validation.WellKnownCACertificates; {
-	case known == "" || len(validation.CACertificateRefs) > 0:
-		var keys []api.Key
-		for _, ref := range validation.CACertificateRefs {
-			keys = append(keys, spec.LocalKey(ref, key.Namespace))
-		}
-		cas := r.CACertificates(key, keys, status.InvalidKind)
-		t.roots, p.invalid, p.unresolved = cas.Pool, cas.NoneValid, cas.Unresolved
-	case known != "System":
-		p.invalid = status.Faultf(status.Invalid, "wellKnownCACertificates %q is not supported", known)
-	}
-	if validation.Hostname == "" {
-		p.invalid = cmp.Or(p.invalid, status.Faultf(status.Invalid, "the policy has no hostname"))
-	}
-	if p.invalid != nil {
-		t.Invalid = status.Faultf(p.invalid.Reason, "%s: %s", key, p.invalid.Message)
-	}
+	p.Effect.targets = settings.TargetRefs
+	p.Effect.tls, p.invalid, p.unresolved = NewTLS(r, p.Effect.key, &settings.Validation)
 }
 
-func (t *TLS) equal(u *TLS) bool {
+// NewTLS resolves the authorities in the validation of the object with that key.
+// The faults are for that object's conditions Accepted and ResolvedRefs.
+func NewTLS(r *store.Reader, key api.Key, validation *api.BackendValidation) (t *TLS, invalid, unresolved *status.Fault) {
+	t = &TLS{validation: validation}
+	switch known := validation.WellKnownCACertificates; {
+	case known == "" || len(validation.CACertificateRefs) > 0:
+		var refs []api.ObjectRef
+		for _, ref := range validation.CACertificateRefs {
+			refs = append(refs, api.ObjectRef{Group: ref.Group, Kind: ref.Kind, Name: ref.Name})
+		}
+		cas := r.CACertificates(key, refs, status.InvalidKind)
+		t.roots, invalid, unresolved = cas.Pool, cas.NoneValid, cas.Unresolved
+	case known != "System":
+		invalid = status.Faultf(status.Invalid, "wellKnownCACertificates %q is not supported", known)
+	}
+	if validation.Hostname == "" {
+		invalid = cmp.Or(invalid, status.Faultf(status.Invalid, "the validation has no hostname"))
+	}
+	if invalid != nil {
+		t.Invalid = status.Faultf(status.InvalidBackendTLSPolicy, "%s: %s", key, invalid.Message)
+	}
+	return t, invalid, unresolved
+}
+
+// Equal reports whether t and u, of which either may be nil, give the same configurations.
+func (t *TLS) Equal(u *TLS) bool {
 	if t == nil || u == nil {
 		return t == u
 	}
-	return t.roots.Equal(u.roots) && reflect.DeepEqual(t.validation, u.validation) && reflect.DeepEqual(t.Invalid, u.Invalid)
+	return t.roots.Equal(u.roots) && reflect.DeepEqual(t.validation, u.validation) && reflect.DeepEqual(t.Invalid, u.Invalid) &&
+		(t.Own == u.Own || t.Own != nil && u.Own != nil && *t.Own == *u.Own)
 }
 
 // Config returns the configuration for a Gateway that shows the given certificate,
@@ -88,6 +104,9 @@ func (t *TLS) newConfig(certificate *tls.Certificate) *tls.Config {
 	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: t.validation.Hostname, RootCAs: t.roots}
 	if certificate != nil {
 		config.Certificates = []tls.Certificate{*certificate}
+	}
+	if t.Own != nil && t.Own.ALPN != "" {
+		config.NextProtos = []string{t.Own.ALPN}
 	}
 	if len(t.validation.SubjectAltNames) > 0 {
 		// crypto/tls can only check the name that it sent, so we take over.

@@ -2,12 +2,15 @@ package resolve
 
 import (
 	"cmp"
+	"net"
+	"strconv"
 
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/status"
+	"github.com/routekit/routekit/route/internal/xbackend"
 	"github.com/routekit/routekit/target"
 )
 
@@ -23,11 +26,15 @@ type Backend struct {
 
 // BackendSettings are zero for most backends.
 type BackendSettings struct {
-	Unresolved   *status.Fault
-	ExternalName string
-	TLS          *policy.TLS
-	Constraint   *retry.Constraint
-	Sessions     *target.SessionScope
+	Unresolved *status.Fault
+	External   string // the "host:port" of a backend that has no endpoints
+	Protocol   xbackend.Protocol
+	TLS        *policy.TLS
+	Constraint *retry.Constraint
+	Sessions   *target.SessionScope
+	// SessionsFollowWeights reports that a session chooses only among this backend's
+	// endpoints, and never the backend.
+	SessionsFollowWeights bool
 }
 
 // maxWeight is the CRDs' limit, which keeps a sum of weights from overflowing.
@@ -53,7 +60,9 @@ func (r *resolver) destination(written *api.BackendRef) Backend {
 // backend resolves a reference to any backend, and applies the policies on it.
 func (r *resolver) backend(ref *target.BackendRef) Backend {
 	b, key := Backend{Ref: ref, Weight: 1}, spec.BackendKey(*ref, r.route.Namespace)
-	if b.Unresolved = r.find(&b, key); b.Unresolved == nil {
+	if r.isXBackend(key) {
+		b.Unresolved = r.findXBackend(&b, key)
+	} else if b.Unresolved = r.find(&b, key); b.Unresolved == nil {
 		r.applyPolicies(&b, key)
 		b.Unresolved = r.checkAppProtocol(&b, key)
 	}
@@ -89,7 +98,10 @@ func (r *resolver) findPort(b *Backend, key api.Key, service *api.ServiceSpec) *
 		if !r.options.ExternalNames {
 			return status.Faultf(status.BackendNotFound, "%s has the type ExternalName, which is not allowed", key)
 		}
-		if b.ExternalName = service.ExternalName; len(service.Ports) == 0 {
+		if service.ExternalName != "" {
+			b.External = net.JoinHostPort(service.ExternalName, strconv.Itoa(b.Ref.Port))
+		}
+		if len(service.Ports) == 0 {
 			return nil
 		}
 	}
@@ -125,7 +137,9 @@ func (r *resolver) applyPolicies(b *Backend, key api.Key) {
 		return
 	}
 	r.rule.WithPolicies = append(r.rule.WithPolicies, key)
-	b.TLS = policies.TLS
+	if b.TLS = policies.TLS; b.TLS != nil {
+		r.rule.InvalidTLS = r.rule.InvalidTLS.And(b.TLS.Invalid)
+	}
 	if traffic := policies.Traffic; traffic != nil {
 		b.Constraint = traffic.RetryConstraint
 		if traffic.SessionPersistence != nil {

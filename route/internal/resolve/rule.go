@@ -13,6 +13,7 @@ import (
 	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/route/internal/store"
+	"github.com/routekit/routekit/route/internal/xbackend"
 	"github.com/routekit/routekit/target"
 )
 
@@ -35,7 +36,8 @@ type Rule struct {
 	Filters  Filters
 	Backends []Backend
 	RuleSettings
-	// WithPolicies lists the backends, mirrors and auth servers that a policy targets.
+	// WithPolicies lists the backends, mirrors and auth servers that a policy targets,
+	// and those that are XBackends.
 	WithPolicies []api.Key
 }
 
@@ -53,6 +55,9 @@ type RuleSettings struct {
 	// Unresolved is any reference that does not resolve, and UnresolvedFilter one
 	// that the rule must not run without.
 	Unresolved, UnresolvedFilter *status.Fault
+	// InvalidTLS is an invalid BackendTLSPolicy on any backend. It matters on every
+	// listener but one that passes TLS through.
+	InvalidTLS *status.Fault
 }
 
 // Broken returns why the rule cannot forward any traffic, or nil.
@@ -62,8 +67,9 @@ func (s *RuleSettings) Broken() *status.Fault {
 
 // A Stage resolves one route at a time.
 type Stage struct {
-	Options  Options
-	Policies *policy.Stage
+	Options   Options
+	Policies  *policy.Stage
+	XBackends *xbackend.Stage
 
 	resolver resolver // kept for its memory
 }
@@ -71,11 +77,12 @@ type Stage struct {
 // A resolver is at work on one rule.
 type resolver struct {
 	*store.Reader
-	options  *Options
-	policies *policy.Stage
-	route    *spec.Route
-	budget   match.Budget // for the matches of the whole route
-	rule     Rule
+	options   *Options
+	policies  *policy.Stage
+	xbackends *xbackend.Stage
+	route     *spec.Route
+	budget    match.Budget // for the matches of the whole route
+	rule      Rule
 }
 
 // Rules yields each rule of a route with its index. Tables hold hundreds of thousands,
@@ -84,7 +91,7 @@ type resolver struct {
 func (s *Stage) Rules(reader *store.Reader, route *spec.Route) iter.Seq2[int, *Rule] {
 	return func(yield func(int, *Rule) bool) {
 		r := &s.resolver
-		*r = resolver{reader, &s.Options, s.Policies, route, match.Budget{Times: s.Options.MatchBudget, Hostnames: route.Hostnames}, r.rule}
+		*r = resolver{reader, &s.Options, s.Policies, s.XBackends, route, match.Budget{Times: s.Options.MatchBudget, Hostnames: route.Hostnames}, r.rule}
 		for i := range route.RuleCount {
 			written := route.Rule(i)
 			r.Rule = i
@@ -115,7 +122,9 @@ func (r *resolver) resolveRule(written *spec.Rule) {
 	}
 	for i := range written.Backends {
 		backend := r.destination(&written.Backends[i])
-		backend.Sessions = cmp.Or(sessions, backend.Sessions) // the rule's setting beats a policy's
+		if sessions != nil { // the rule's setting beats the backend's
+			backend.Sessions, backend.SessionsFollowWeights = sessions, false
+		}
 		rule.Sticky = rule.Sticky || backend.Sessions != nil
 		rule.Backends = append(rule.Backends, backend)
 	}

@@ -19,6 +19,7 @@ const (
 	ResolvedRefs     Type = "ResolvedRefs"
 	PartiallyInvalid Type = "PartiallyInvalid"
 
+	addressesAssigned              Type = "AddressesAssigned"
 	conflicted                     Type = "Conflicted"
 	overlappingTLSConfig           Type = "OverlappingTLSConfig"
 	defaultGateway                 Type = "DefaultGateway"
@@ -38,9 +39,15 @@ const (
 	UnsupportedAddress  Reason = "UnsupportedAddress"
 	AddressNotAssigned  Reason = "AddressNotAssigned"
 	AddressNotUsable    Reason = "AddressNotUsable"
-	NotAllowed          Reason = "NotAllowed"
+	NotAllowed          Reason = "NotAllowed" // also for XBackends
 	ParentNotAccepted   Reason = "ParentNotAccepted"
 	ParentNotProgrammed Reason = "ParentNotProgrammed"
+)
+
+// Why a Gateway lacks some or all of the addresses that it asks for.
+const (
+	PartiallyAssigned Reason = "PartiallyAssigned"
+	NotAssigned       Reason = "NotAssigned"
 )
 
 // Why a listener is not accepted, conflicts or overlaps.
@@ -66,6 +73,7 @@ const (
 const (
 	Conflicted     Reason = "Conflicted"
 	TargetNotFound Reason = "TargetNotFound"
+	Unsupported    Reason = "Unsupported" // our own, for a whole kind
 )
 
 // Why the references of an object do not resolve.
@@ -78,6 +86,7 @@ const (
 	InvalidClientCertificateRef Reason = "InvalidClientCertificateRef"
 	InvalidCACertificateRef     Reason = "InvalidCACertificateRef"
 	InvalidCACertificateKind    Reason = "InvalidCACertificateKind"
+	InvalidBackendTLSPolicy     Reason = "InvalidBackendTLSPolicy" // our own
 )
 
 // What a route that is not ready waits for. These are our own.
@@ -166,9 +175,15 @@ func ListenerSet(p Parent) *api.ListenerSetStatus {
 	return &api.ListenerSetStatus{Conditions: c.list, Listeners: listeners}
 }
 
+// An Assignment is the outcome of assigning a Gateway's addresses.
+type Assignment struct {
+	Unmet *Fault
+}
+
 // GatewayOnly is what a Gateway has to report beyond what a ListenerSet has.
 type GatewayOnly struct {
 	Addresses            []api.Address
+	Assignment           *Assignment // nil if none was tried
 	AttachedListenerSets int
 	IsDefault            bool
 	AllowsInsecure       bool // clients without a valid certificate
@@ -180,6 +195,9 @@ type GatewayOnly struct {
 func Gateway(p Parent, g GatewayOnly) *api.GatewayStatus {
 	c, listeners := p.status()
 	c.trueUnless(ResolvedRefs, cmp.Or(g.Unresolved, g.UnresolvedListeners.WithReason(listenersNotResolved)))
+	if g.Assignment != nil {
+		c.trueUnless(addressesAssigned, g.Assignment.Unmet)
+	}
 	if g.IsDefault {
 		c.trueFor(defaultGateway, &Fault{Reason(defaultGateway), "the default scope is All"})
 	}
@@ -215,4 +233,17 @@ func PolicyAncestor(generation int64, notAccepted, unresolved *Fault) api.Condit
 	c.trueUnless(Accepted, notAccepted)
 	c.trueUnless(ResolvedRefs, unresolved)
 	return c.list
+}
+
+// OnAncestors returns the status of an object that fares alike on all its ancestors.
+func OnAncestors(generation int64, controller string, ancestors []api.Key, notAccepted, unresolved *Fault) *api.PolicyStatus {
+	s := new(api.PolicyStatus)
+	for _, key := range ancestors {
+		s.Ancestors = append(s.Ancestors, api.AncestorStatus{
+			AncestorRef:    api.ParentRef{Group: new(key.Group), Kind: key.Kind, Namespace: key.Namespace, Name: key.Name},
+			ControllerName: controller,
+			Conditions:     PolicyAncestor(generation, notAccepted, unresolved),
+		})
+	}
+	return s
 }

@@ -84,7 +84,8 @@ func reportsFault(c api.Condition) bool {
 	if Type(c.Type) == conflicted {
 		return c.Status == True
 	}
-	return c.Status == False && Reason(c.Reason) != listenersNotResolved // the listeners say that themselves
+	// The listeners say themselves what does not resolve, and an unsupported kind gets a warning.
+	return c.Status == False && Reason(c.Reason) != listenersNotResolved && Reason(c.Reason) != Unsupported
 }
 
 // CompareProblems orders problems by file and line.

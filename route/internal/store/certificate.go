@@ -62,10 +62,10 @@ type CACertificates struct {
 
 // CACertificates resolves references to authorities. A reference to a kind that
 // cannot hold any gets the reason wrongKind.
-func (r *Reader) CACertificates(from api.Key, keys []api.Key, wrongKind status.Reason) CACertificates {
+func (r *Reader) CACertificates(from api.Key, refs []api.ObjectRef, wrongKind status.Reason) CACertificates {
 	cas, anyValid := CACertificates{Pool: x509.NewCertPool()}, false
-	for _, key := range keys {
-		f := r.addCACertificate(cas.Pool, from, key, wrongKind)
+	for _, ref := range refs {
+		f := r.addCACertificate(cas.Pool, from, ref, wrongKind)
 		anyValid, cas.Unresolved = anyValid || f == nil, cas.Unresolved.And(f)
 	}
 	if !anyValid {
@@ -74,10 +74,15 @@ func (r *Reader) CACertificates(from api.Key, keys []api.Key, wrongKind status.R
 	return cas
 }
 
-func (r *Reader) addCACertificate(pool *x509.CertPool, from, key api.Key, wrongKind status.Reason) *status.Fault {
+func (r *Reader) addCACertificate(pool *x509.CertPool, from api.Key, ref api.ObjectRef, wrongKind status.Reason) *status.Fault {
 	const entry = "ca.crt"
+	key := spec.CertificateKey(ref, from.Namespace)
+	if key.Group == api.GroupCertificates && key.Kind == "ClusterTrustBundle" {
+		key.Namespace = ref.Namespace
+		return r.addTrustBundle(pool, key)
+	}
 	if !spec.IsCore(key, "ConfigMap") && !spec.IsCore(key, "Secret") {
-		return status.Faultf(wrongKind, "CA certificate %s has the kind %s, not ConfigMap or Secret", key.Name, spec.KindName(key))
+		return status.Faultf(wrongKind, "CA certificate %s has the kind %s, not ConfigMap, Secret or ClusterTrustBundle", key.Name, spec.KindName(key))
 	}
 	if f := r.CheckReferenceGrant(from, key); f != nil {
 		return f
@@ -96,6 +101,20 @@ func (r *Reader) addCACertificate(pool *x509.CertPool, from, key api.Key, wrongK
 	}
 	if !pool.AppendCertsFromPEM(pem) {
 		return status.Faultf(status.InvalidCACertificateRef, "%s holds no PEM certificate in %s", key, entry)
+	}
+	return nil
+}
+
+// addTrustBundle needs no ReferenceGrant, since a bundle is there for the whole cluster.
+func (r *Reader) addTrustBundle(pool *x509.CertPool, key api.Key) *status.Fault {
+	if key.Namespace != "" {
+		return status.Faultf(status.InvalidCACertificateRef, "the reference to ClusterTrustBundle %s cannot have a namespace", key.Name)
+	}
+	switch bundle, exists := r.Get(key).(*api.ClusterTrustBundle); {
+	case exists && !pool.AppendCertsFromPEM([]byte(bundle.Spec.TrustBundle)):
+		return status.Faultf(status.InvalidCACertificateRef, "%s holds no PEM certificate in trustBundle", key)
+	case !exists && !r.Assume(key, "exists"):
+		return status.Faultf(status.InvalidCACertificateRef, "%s does not exist", key)
 	}
 	return nil
 }
