@@ -176,10 +176,10 @@ tests:
 - name: a call to a backend with an invalid policy is UNAVAILABLE
   request: {url: "http://rpc.example.com/a.B/C", method: POST, headers: {Content-Type: application/grpc}}
   expect: {grpcStatus: 14}
-- name: an invalid policy shows on the policy, not on the route
-  level: choice
+- name: a route shows that its backend's policy is invalid, and stays accepted
+  level: spec
   object: GRPCRoute/default/rpc
-  expect: {conditions: {Accepted: "True", ResolvedRefs: "True"}}
+  expect: {conditions: {Accepted: "True", ResolvedRefs: "False"}}
 - name: a mirror with an invalid policy gets no plaintext copy
   request: {url: "http://www.example.com/mirror"}
   expect: {backend: "default/system:80", mirrors: null}
