@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/status"
 )
 
 // controllerRef returns a reference to an object of one of Knative's kinds.
@@ -102,14 +103,14 @@ func (p *Plan) externalHosts(s sub) []string {
 	return []string{s.host}
 }
 
-func (c claims) conflict(p *Plan) *fault {
+func (c claims) conflict(p *Plan) *status.Fault {
 	for _, s := range p.subs {
 		if owner := c.nameOwner(p, s.name); owner != "" {
-			return faultf(notOwned, "%s needs the name %q, which belongs to %s", s, s.name, owner)
+			return status.Faultf(status.NotOwned, "%s needs the name %q, which belongs to %s", s, s.name, owner)
 		}
 		for _, host := range p.externalHosts(s) {
 			if holder := c.hosts[host]; holder != nil && holder != p {
-				return faultf(notOwned, "%s needs the host %q, which belongs to %s", s, host, holder.Route.Key())
+				return status.Faultf(status.NotOwned, "%s needs the host %q, which belongs to %s", s, host, holder.Route.Key())
 			}
 		}
 	}

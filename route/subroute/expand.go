@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/status"
 )
 
 // Options adjust [Expand].
@@ -40,12 +41,12 @@ type Plan struct {
 	subs    []sub               // nil unless the names are valid and the Route's
 	targets []api.TrafficTarget // nil unless they resolve
 
-	unassigned *fault // of its traffic
-	unserved   *fault // of its names and hosts
+	unassigned *status.Fault // of its traffic
+	unserved   *status.Fault // of its names and hosts
 }
 
 // fault returns why the Route gets no new HTTPRoutes, or nil.
-func (p *Plan) fault() *fault { return cmp.Or(p.unserved, p.unassigned) }
+func (p *Plan) fault() *status.Fault { return cmp.Or(p.unserved, p.unassigned) }
 
 // Expand returns a plan for each Knative Route among objects, by namespace and
 // name. A Knative Service stands for its Route, unless that Route is present.
@@ -125,7 +126,7 @@ func olderFirst(a, b *Plan) int {
 func (x *expansion) newPlan(r *api.KnativeRoute, standIn *api.KnativeService) *Plan {
 	p := &Plan{Route: r, Service: standIn, x: x}
 	if !r.Metadata.DeletionTimestamp.IsZero() {
-		p.unassigned = faultf("Terminating", "the Route is being deleted")
+		p.unassigned = status.Faultf(status.Terminating, "the Route is being deleted")
 		return p
 	}
 	err := checkTraffic(r.Spec.Traffic)
@@ -133,17 +134,17 @@ func (x *expansion) newPlan(r *api.KnativeRoute, standIn *api.KnativeService) *P
 		err = cmp.Or(checkServiceTraffic(standIn.Spec.Traffic), err)
 	}
 	if err != nil {
-		p.unassigned = faultf("InvalidTraffic", "%v", err)
+		p.unassigned = status.Faultf(status.InvalidTraffic, "%v", err)
 		return p
 	}
 	p.targets, p.unassigned = x.resolve(r)
 	if p.subs, err = x.nameSubs(r); err != nil {
-		p.unserved = faultf("InvalidName", "%v", err)
+		p.unserved = status.Faultf(status.InvalidName, "%v", err)
 		return p
 	}
 	for _, s := range p.subs {
 		if p.fault() == nil && !s.hidden() && len(x.settings.ExternalGateways) == 0 {
-			p.unserved = faultf(noGateway, "%s is public, and the settings name no external gateway", s)
+			p.unserved = status.Faultf(status.NoGateway, "%s is public, and the settings name no external gateway", s)
 		}
 	}
 	return p
@@ -151,7 +152,7 @@ func (x *expansion) newPlan(r *api.KnativeRoute, standIn *api.KnativeService) *P
 
 // build fills in the exported fields, once it is settled whose names are whose.
 func (p *Plan) build() {
-	lost := p.unserved != nil && p.unserved.reason == notOwned
+	lost := p.unserved != nil && p.unserved.Reason == status.NotOwned
 	for _, s := range p.subs {
 		existing, _ := p.x.objects[serviceKey(p.Route.Metadata.Namespace, s.name)].(*api.Service)
 		switch {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/status"
 )
 
 // maxRevisions is the number of backendRefs that a rule of an HTTPRoute may have.
@@ -52,7 +53,7 @@ func checkTarget(t api.TrafficTarget, earlierTags map[string]bool) error {
 }
 
 // resolve returns r's targets as its status lists them, each with a revision.
-func (x *expansion) resolve(r *api.KnativeRoute) ([]api.TrafficTarget, *fault) {
+func (x *expansion) resolve(r *api.KnativeRoute) ([]api.TrafficTarget, *status.Fault) {
 	namespace := r.Metadata.Namespace
 	var targets []api.TrafficTarget
 	for i, t := range r.Spec.Traffic {
@@ -64,21 +65,21 @@ func (x *expansion) resolve(r *api.KnativeRoute) ([]api.TrafficTarget, *fault) {
 			} else if s := x.knativeService(namespace, key.Name); s != nil {
 				revision = x.latestRevision(s)
 			} else {
-				return nil, faultf("ConfigurationMissing", "spec.traffic[%d]: %s does not exist", i, key)
+				return nil, status.Faultf(status.ConfigurationMissing, "spec.traffic[%d]: %s does not exist", i, key)
 			}
 			if revision == "" {
-				return nil, faultf("RevisionMissing", "spec.traffic[%d]: %s has no ready revision", i, key)
+				return nil, status.Faultf(status.RevisionMissing, "spec.traffic[%d]: %s has no ready revision", i, key)
 			}
 		}
 		if err := x.checkRevision(namespace, revision); err != nil {
-			return nil, faultf("RevisionMissing", "spec.traffic[%d]: revision %q %v", i, revision, err)
+			return nil, status.Faultf(status.RevisionMissing, "spec.traffic[%d]: revision %q %v", i, revision, err)
 		}
 		targets = append(targets, api.TrafficTarget{
 			Tag: t.Tag, RevisionName: revision, Percent: new(percent(t)), LatestRevision: new(t.ConfigurationName != ""),
 		})
 	}
 	if n := len(split(targets)); n > maxRevisions {
-		return nil, faultf("TooManyRevisions",
+		return nil, status.Faultf(status.TooManyRevisions,
 			"%d revisions have traffic, and a rule of an HTTPRoute takes at most %d backendRefs", n, maxRevisions)
 	}
 	return targets, nil

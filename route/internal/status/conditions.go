@@ -25,6 +25,8 @@ const (
 	defaultGateway                 Type = "DefaultGateway"
 	insecureFrontendValidationMode Type = "InsecureFrontendValidationMode"
 	ready                          Type = "Ready"
+	allTrafficAssigned             Type = "AllTrafficAssigned"
+	ingressReady                   Type = "IngressReady"
 )
 
 // A Reason is upstream's name for why a condition has its status. A condition that
@@ -96,6 +98,20 @@ const (
 	AwaitingValidRules Reason = "AwaitingValidRules"
 	AwaitingReplicas   Reason = "AwaitingReplicas"
 	AwaitingEndpoints  Reason = "AwaitingEndpoints"
+)
+
+// Why a Knative Route is not ready.
+const (
+	Terminating          Reason = "Terminating"
+	InvalidTraffic       Reason = "InvalidTraffic"
+	ConfigurationMissing Reason = "ConfigurationMissing"
+	RevisionMissing      Reason = "RevisionMissing"
+	TooManyRevisions     Reason = "TooManyRevisions"
+	InvalidName          Reason = "InvalidName"
+	NotOwned             Reason = "NotOwned"
+	NoGateway            Reason = "NoGateway"
+	NotAccepted          Reason = "NotAccepted"
+	Pending              Reason = "Pending" // the one reason that leaves Ready Unknown
 )
 
 // The reasons that only the constructors below give.
@@ -225,6 +241,25 @@ func RouteReady(generation int64, awaited *Fault) api.Condition {
 	c := conditions{generation: generation}
 	c.trueUnless(ready, awaited)
 	return c.list[0]
+}
+
+// KnativeRoute returns the conditions of a Knative Route. Unassigned is a fault in its
+// traffic, and unserved one in its names, hosts or HTTPRoutes.
+func KnativeRoute(generation int64, unassigned, unserved *Fault) api.Conditions {
+	c := conditions{generation: generation}
+	c.trueUnless(allTrafficAssigned, unassigned)
+	switch {
+	case unserved != nil && unserved.Reason == Pending:
+		c.add(ingressReady, Unknown, unserved)
+		c.add(ready, Unknown, unserved)
+	case unserved == nil && unassigned != nil:
+		c.add(ingressReady, Unknown, unassigned)
+		c.add(ready, False, unassigned)
+	default:
+		c.trueUnless(ingressReady, unserved)
+		c.trueUnless(ready, unserved)
+	}
+	return c.list
 }
 
 // PolicyAncestor returns the conditions of a policy on one ancestor.

@@ -11,8 +11,9 @@ import (
 
 // The statuses of a condition.
 const (
-	True  = "True"
-	False = "False"
+	True    = "True"
+	False   = "False"
+	Unknown = "Unknown"
 )
 
 // Of returns the condition of a type, or the zero Condition.
