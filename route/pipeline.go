@@ -168,7 +168,8 @@ func (p *pipeline) scheduleObject(key api.Key, object api.Object) {
 	case *api.XTelemetryPolicy:
 		p.stages.telemetryStatus.Schedule(key)
 	case *api.KnativeRoute, *api.KnativeService:
-		p.stages.expand.Schedule(api.Key{})
+		p.stages.expand.Schedule(api.Key{Namespace: key.Namespace})
+		p.stages.expand.Schedule(api.Key{Namespace: expand.Everywhere})
 	}
 }
 
@@ -183,12 +184,13 @@ func (p *pipeline) scheduleMissingGateways(object api.Object) {
 	}
 }
 
-func (p *pipeline) expandSubroutes(r *store.Reader, _ api.Key) {
-	for _, plan := range p.expand.Plans {
+// expandSubroutes expands the group of Knative Routes that the key's namespace names.
+func (p *pipeline) expandSubroutes(r *store.Reader, group api.Key) {
+	for _, plan := range p.expand.Plans(group.Namespace) {
 		p.report(plan.Route.Key(), nil, nil)
 	}
-	p.expand.Expand(r)
-	p.stages.subrouteStatus.Schedule(api.Key{})
+	p.expand.Expand(r, group.Namespace)
+	p.stages.subrouteStatus.Schedule(group)
 }
 
 // compileClass reports on a GatewayClass, or on an object that is not served.
@@ -245,11 +247,11 @@ func (p *pipeline) reportPolicy(r *store.Reader, key api.Key) {
 	}
 }
 
-func (p *pipeline) reportSubroutes(r *store.Reader, _ api.Key) {
+func (p *pipeline) reportSubroutes(r *store.Reader, group api.Key) {
 	observed := func(key api.Key) api.Status {
 		return statusOf(p.routes.Get(r.Task, key), p.reports.Get(r.Task, key), p.controller())
 	}
-	for _, plan := range p.expand.Plans {
+	for _, plan := range p.expand.Plans(group.Namespace) {
 		p.report(plan.Route.Key(), plan.Route, plan.Status(observed))
 	}
 }

@@ -92,7 +92,7 @@ func (s *Stage) attachTo(r *store.Reader, route *Route, parent *Parent, a *Attac
 	var allowedBy *Listener    // the last listener that allowed the route
 	var common []spec.Hostname // the route's hostnames on it; the next often has the same
 	earlier := result.Placements
-	for i := range parent.Listeners {
+	for _, i := range parent.candidates(route.Route, ref) {
 		l := &parent.Listeners[i]
 		if !spec.Selects(ref, l.Name, l.Port) {
 			continue
@@ -163,21 +163,6 @@ func (s *Stage) exclude(r *store.Reader, route *Route, result *Result) {
 			}
 		}
 	}
-}
-
-// assumedRef adapts a route's reference to the listeners of an assumed Gateway,
-// whose real names and ports are unknown. If it has to widen the reference, it
-// also returns what that asked for.
-func assumedRef(ref api.ParentRef, route *spec.Route) (_ api.ParentRef, unknownSection string) {
-	switch {
-	case !spec.CarriesRequests(route.Kind):
-		return api.ParentRef{Port: route.AssumedPort(ref)}, ""
-	case ref.Port == 80 || ref.Port == 443:
-		return api.ParentRef{Port: ref.Port}, ""
-	case ref.SectionName == "http" || ref.SectionName == "https":
-		return api.ParentRef{SectionName: ref.SectionName}, ""
-	}
-	return api.ParentRef{}, describeSection(ref)
 }
 
 func missingParent(key api.Key) *status.Fault {

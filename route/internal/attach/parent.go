@@ -17,6 +17,9 @@ type Parent struct {
 	// Listeners are in the order of the spec. Their addresses identify them for as
 	// long as the Parent stays the same.
 	Listeners []Listener
+
+	positions []int          // of all listeners
+	index     *listenerIndex // only if Assumed
 }
 
 // A Listener is all that routes see of one listener.
@@ -41,6 +44,10 @@ func ParentOf(p *listener.Parent) *Parent {
 		namespaces := l.Spec.AllowedRoutes.Namespaces
 		namespaces.From = cmp.Or(namespaces.From, "Same")
 		parent.Listeners[i] = Listener{l.Spec.Name, l.Spec.Protocol, l.Hostname, l.Spec.Port, l.Kinds, namespaces, l.Passthrough()}
+		parent.positions = append(parent.positions, i)
+	}
+	if p.Assumed {
+		parent.index = newListenerIndex(parent.Listeners)
 	}
 	return parent
 }

@@ -25,6 +25,8 @@ type Stage struct {
 	Unmerged, Merged incr.Collection[api.Key, *Parent]
 
 	options Options
+	classes *incr.View[api.Key, *api.GatewayClassSpec]
+	exists  *incr.View[api.Key, bool]
 	missing missingGateways
 	terms   *incr.View[api.Key, *terms]
 	ports   portIndex
@@ -34,6 +36,8 @@ type Stage struct {
 // NewStage returns a stage that compiles the objects of a store.
 func NewStage(e *incr.Engine, objects *store.Store, options Options) *Stage {
 	s := &Stage{options: options, missing: newMissingGateways(objects)}
+	s.classes = incr.NewView(&objects.Objects, classAsSeen)
+	s.exists = incr.NewView(&objects.Objects, func(object api.Object) bool { return object != nil })
 	s.terms = incr.NewView(&s.Unmerged, termsOf)
 	s.ports = newPortIndex(e, &s.Unmerged)
 	s.serving = newServingIndex(&s.Merged)
