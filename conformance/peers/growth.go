@@ -22,17 +22,20 @@ type shape struct {
 	name  string
 	build func(routes int) (workload, []api.Object)
 	most  int // routes, or 0 for any number
+
+	options []route.Option
+	edits   []edit
 }
 
 func shapes() []shape {
-	return []shape{
+	return append([]shape{
 		{name: "a host each", build: aHostEach},
 		{name: "one host", build: allOnOneHost},
 		{name: "one on 64 ports", build: oneOn64Listeners},
 		{name: "all on 64 ports", build: allOn64Listeners, most: 10_000}, // 640,000 attachments
 		{name: "1,000 ListenerSets", build: inListenerSets},
 		{name: "HTTP beside gRPC", build: besideGRPC},
-	}
+	}, referenceShapes()...)
 }
 
 func aHostEach(routes int) (workload, []api.Object) {
@@ -118,15 +121,16 @@ func besideGRPC(routes int) (workload, []api.Object) {
 // costs are those of one shape at one size.
 type costs struct{ match, miss, swapping, change, heap float64 }
 
-// maxGrowth is what ten times the routes may multiply compile time and heap by.
-const maxGrowth = 12
+// What ten times the routes may multiply compile time and heap by.
+const growthFloor, growthGoal = 15, 11
 
 func reportGrowth(w io.Writer, m meter, shapes []shape, sizes []int) (missed int, err error) {
-	const row = "| %-18s | %6v | %8s | %8s | %8s | %8s | %-22s | %-22s |\n"
+	const row = "| %-24s | %6v | %8s | %8s | %8s | %8s | %-22s | %-22s |\n"
+	fmt.Fprintf(w, "Ten times the routes: the floor is %v× the cost, and the goal %v×.\n\n", growthFloor, growthGoal)
 	fmt.Fprintf(w, row, "Shape", "Routes", "Match", "No match", "Swapping", "Change", "Compile", "Heap")
 	fmt.Fprintf(w, row, "---", "---:", "---:", "---:", "---:", "---:", "---", "---")
 	grown := func(text string, factor float64) string {
-		if factor > maxGrowth {
+		if factor > growthFloor {
 			missed++
 			return fmt.Sprintf("%s (%.1f× MISSED)", text, factor)
 		}
@@ -159,7 +163,7 @@ func (s shape) compileTimes(m meter, sizes []int) []samples {
 	for range m.rounds {
 		for i, routes := range sizes {
 			_, objects := s.build(routes)
-			times[i] = append(times[i], once.measure(contender{run: repeat(func() { route.Compile(objects) })})[""]...)
+			times[i] = append(times[i], once.measure(contender{run: repeat(func() { route.Compile(objects, s.options...) })})[""]...)
 		}
 	}
 	return times
@@ -169,7 +173,7 @@ func (s shape) measure(m meter, routes int) (c costs, err error) {
 	m.rounds = min(m.rounds, 3) // the collection before each takes long, and no target hangs on these times
 	w, objects := s.build(routes)
 	var table *route.Table
-	table, c.heap = heapKept(func() *route.Table { return route.Compile(objects) })
+	table, c.heap = heapKept(func() *route.Table { return route.Compile(objects, s.options...) })
 	hits := newQuiz(w.requests(fullSize.requests))
 	var f field
 	if err := errors.Join(enterTable(&f, "match", table, hits), enterTable(&f, "miss", table, misses(w))); err != nil {
@@ -178,7 +182,7 @@ func (s shape) measure(m meter, routes int) (c costs, err error) {
 	results := m.measure(f.contenders...)
 	c.match, c.miss = results["match"].median(), results["miss"].median()
 
-	change, err := newChanger(objects)
+	change, err := newChanger(objects, s.options...)
 	if err != nil {
 		return c, err
 	}

@@ -1,12 +1,12 @@
 // Peers measures routekit against other Go routers, and prints a table of ratios
-// against the targets. Every router's answer to every request is checked before
+// against their floors and goals. Every router's answer to every request is checked before
 // it is timed.
 //
 // Usage:
 //
 //	go run . [-run regexp] [-rounds n] [-growth]
 //
-// It exits with status 1 if a target is missed. For a profile, run the same
+// It exits with status 1 if a floor is missed. For a profile, run the same
 // workloads as benchmarks:
 //
 //	go test -bench 'Peers/paths/routekit' -cpuprofile cpu.out
@@ -42,6 +42,12 @@ func main() {
 	if *growth {
 		shapes := slices.DeleteFunc(shapes(), func(s shape) bool { return !chosen.MatchString(s.name) })
 		missed, err = reportGrowth(os.Stdout, m, shapes, []int{100, 1000, 10_000, 100_000})
+		if err == nil {
+			fmt.Println()
+			var slow int
+			slow, err = reportChanges(os.Stdout, m, shapes, 10_000)
+			missed += slow
+		}
 	} else {
 		races := slices.DeleteFunc(races(fullSize), func(r race) bool { return !chosen.MatchString(r.name) })
 		missed, err = reportRaces(os.Stdout, m, races)
@@ -50,6 +56,6 @@ func main() {
 		log.Fatal(err)
 	}
 	if missed > 0 {
-		log.Fatalf("\ntargets missed: %d", missed)
+		log.Fatalf("\nfloors missed: %d", missed)
 	}
 }

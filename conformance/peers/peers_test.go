@@ -27,8 +27,20 @@ func TestGrowth(t *testing.T) {
 	if _, err := reportGrowth(&table, once, shapes(), []int{10}); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := strings.Count(table.String(), "\n"), 2+len(shapes()); got != want {
+	if got, want := strings.Count(table.String(), "\n"), 4+len(shapes()); got != want {
 		t.Errorf("%d lines, want %d:\n%s", got, want, &table)
+	}
+}
+
+func TestEachChangeTakesEffect(t *testing.T) {
+	var table strings.Builder
+	if _, err := reportChanges(&table, once, shapes(), 20); err != nil {
+		t.Fatal(err)
+	}
+	for _, kind := range []string{"GatewayClass", "Gateway", "ListenerSet", "ReferenceGrant", "Secret", "Namespace", "BackendTLSPolicy"} {
+		if !strings.Contains(table.String(), "| "+kind+" ") {
+			t.Errorf("no row for %s in:\n%s", kind, &table)
+		}
 	}
 }
 
@@ -41,7 +53,7 @@ func TestWrongWinnerIsRefused(t *testing.T) {
 }
 
 func TestMissedTargetIsReported(t *testing.T) {
-	r := race{name: "fixed", targets: []target{{"peer", 1.5}, {"peer", 3}}, enter: func(f *field) error {
+	r := race{name: "fixed", targets: []target{{"peer", 1.5, 10}, {"peer", 3, 0}}, enter: func(f *field) error {
 		f.addSampler(routekit, func() float64 { return 10 })
 		f.addSampler("peer", func() float64 { return 20 })
 		return nil

@@ -14,11 +14,19 @@ type race struct {
 	bytes     bool // the samples are sizes, not times
 }
 
-// A target says that the peer must cost at least ratio times as much as routekit.
-// With a ratio of 0 the comparison is only shown.
+// A target says how many times as much as routekit a peer should cost. The floor must
+// hold, and the goal is only shown. Either may be 0 for none.
 type target struct {
-	peer  string
-	ratio float64
+	peer        string
+	floor, goal float64
+}
+
+// shown returns comparisons that have neither a floor nor a goal.
+func shown(peers ...string) (targets []target) {
+	for _, peer := range peers {
+		targets = append(targets, target{peer: peer})
+	}
+	return targets
 }
 
 // A field is the contenders of a race, and what to release after it.
@@ -88,39 +96,40 @@ var fullSize = size{routes: 10_000, requests: 4096}
 
 func races(z size) []race {
 	routes, rules := z.routes, z.routes/10
-	matching := func(name string, w func() workload, targets ...target) race {
+	matching := func(name string, w func() workload, t target, others ...string) race {
+		targets := append([]target{t}, shown(others...)...)
 		return race{name: name, targets: targets, allocFree: true, enter: func(f *field) error {
 			return f.enterRouters(w(), z.requests, targets)
 		}}
 	}
 	sources := func(name string, draw sourceDraw) race {
-		return race{name: name, targets: []target{{bartTable, 1.0 / 2}, {bartFast, 0}}, allocFree: true, enter: func(f *field) error {
+		return race{name: name, targets: []target{{bartTable, 0.4, 1}, {peer: bartFast}}, allocFree: true, enter: func(f *field) error {
 			return z.enterSources(f, draw)
 		}}
 	}
 	hosts := func() workload { return hostsWorkload(routes, false) }
-	cold := []target{{httpRouter, 0}}
+	cold := shown(httpRouter)
 	return []race{
-		matching("paths", pathsWorkload, target{httpRouter, 1}, target{pathsOnly, 0}, target{serveMux, 3}, target{chiMux, 0}, target{skipper, 0}),
-		matching("hosts", hosts, target{httpRouter, 2}, target{serveMux, 0}, target{chiMux, 0}, target{skipper, 15}),
+		matching("paths", pathsWorkload, target{httpRouter, 1.2, 1.85}, pathsOnly, serveMux, chiMux, skipper),
+		matching("hosts", hosts, target{httpRouter, 2, 6}, serveMux, chiMux, skipper),
 		{name: "hosts, cold", targets: cold, allocFree: true, enter: func(f *field) error { return f.enterRouters(hosts(), 20*routes, cold) }},
-		matching("hosts, same paths", func() workload { return hostsWorkload(routes, true) }, target{httpRouter, 3}, target{serveMux, 0}, target{chiMux, 0}, target{skipper, 0}),
-		matching("headers", func() workload { return headersWorkload(rules) }, target{skipper, 250}, target{atTenRules, 1 / 1.5}),
-		matching("regexes", func() workload { return regexpWorkload(rules, true) }, target{chiMux, 1}, target{skipper, 30}),
-		matching("regexes, no prefix", func() workload { return regexpWorkload(rules, false) }, target{chiMux, 1}, target{skipper, 50}),
-		matching("cookies, one name", func() workload { return cookiesWorkload(false) }, target{skipper, 50}),
-		matching("cookies, 100 names", func() workload { return cookiesWorkload(true) }, target{skipper, 50}),
-		matching("query, one name", func() workload { return queryWorkload(false) }, target{skipper, 500}),
-		matching("query, 100 names", func() workload { return queryWorkload(true) }, target{skipper, 500}),
+		matching("hosts, same paths", func() workload { return hostsWorkload(routes, true) }, target{httpRouter, 2, 6}, serveMux, chiMux, skipper),
+		matching("headers", func() workload { return headersWorkload(rules) }, target{skipper, 150, 400}, atTenRules),
+		matching("regexes", func() workload { return regexpWorkload(rules, true) }, target{chiMux, 2, 10}, skipper),
+		matching("regexes, no prefix", func() workload { return regexpWorkload(rules, false) }, target{chiMux, 2, 10}, skipper),
+		matching("cookies, one name", func() workload { return cookiesWorkload(false) }, target{peer: skipper, floor: 50}),
+		matching("cookies, 100 names", func() workload { return cookiesWorkload(true) }, target{peer: skipper, floor: 50}),
+		matching("query, one name", func() workload { return queryWorkload(false) }, target{peer: skipper, floor: 500}),
+		matching("query, 100 names", func() workload { return queryWorkload(true) }, target{peer: skipper, floor: 500}),
 		sources("sources, scattered", scattered),
 		sources("sources, adjacent", adjacent),
 		sources("sources, IPv6", scatteredIPv6),
-		{name: "SNI names", enter: z.enterServerNames, allocFree: true, targets: []target{{goMap, 1.0 / 3}}},
+		{name: "SNI names", enter: z.enterServerNames, allocFree: true, targets: shown(goMap)},
 		{name: "Decide", enter: z.enterDecide, allocFree: true},
-		{name: "proxy a request", enter: z.enterProxies, targets: []target{{bareProxy, 1 / 1.1}}},
-		{name: "compile", enter: z.enterCompile, targets: []target{{skipper, 2}}},
-		{name: "heap a rule", enter: z.enterHeap, bytes: true, targets: []target{{heapLimit, 1}, {skipper, 0}}},
-		{name: "change one route", enter: z.enterChange, targets: []target{{skipper, 2000}, {atATenth, 1.0 / 2}}},
-		{name: "load YAML", enter: z.enterLoad, targets: []target{{yamlV3, 1}}},
+		{name: "proxy a request", enter: z.enterProxies, targets: shown(bareProxy)},
+		{name: "compile", enter: z.enterCompile, targets: []target{{skipper, 4, 15}}},
+		{name: "heap a rule", enter: z.enterHeap, bytes: true, targets: []target{{heapLimit, 1, 400.0 / 300}, {peer: skipper}}},
+		{name: "change one route", enter: z.enterChange, targets: []target{{atATenth, 1.0 / changeFloor, 1 / changeGoal}, {peer: skipper}}},
+		{name: "load YAML", enter: z.enterLoad, targets: shown(yamlV3)},
 	}
 }

@@ -8,9 +8,9 @@ import (
 
 // reportRaces runs the races and prints a table in Markdown, a row at a time.
 func reportRaces(w io.Writer, m meter, races []race) (missed int, err error) {
-	const row = "| %-21s | %9s | %6s | %-21s | %9s | %8s | %-13s | %-13s |\n"
-	fmt.Fprintf(w, row, "Workload", "routekit", "Allocs", "Peer", "Its cost", "Ratio", "Quartiles", "Target")
-	fmt.Fprintf(w, row, "---", "---:", "---:", "---", "---:", "---:", "---", "---")
+	const row = "| %-21s | %9s | %6s | %-21s | %9s | %8s | %-13s | %-13s | %-6s |\n"
+	fmt.Fprintf(w, row, "Workload", "routekit", "Allocs", "Peer", "Its cost", "Ratio", "Quartiles", "Floor", "Goal")
+	fmt.Fprintf(w, row, "---", "---:", "---:", "---", "---:", "---:", "---", "---", "---")
 	for _, r := range races {
 		results, allocs, err := r.run(m)
 		if err != nil {
@@ -28,19 +28,22 @@ func reportRaces(w io.Writer, m meter, races []race) (missed int, err error) {
 		}
 		ours := results[routekit]
 		if len(r.targets) == 0 {
-			fmt.Fprintf(w, row, r.name, format(ours.median()), allocText, "", "", "", "", "")
+			fmt.Fprintf(w, row, r.name, format(ours.median()), allocText, "", "", "", "", "", "")
 		}
 		for _, t := range r.targets {
 			ratios := results[t.peer].over(ours)
-			verdict := ""
-			if t.ratio > 0 {
-				if verdict = figure(t.ratio) + "× met"; ratios.median() < t.ratio {
-					verdict = figure(t.ratio) + "× MISSED"
+			verdict, goal := "", ""
+			if t.goal > 0 {
+				goal = figure(t.goal) + "×"
+			}
+			if t.floor > 0 {
+				if verdict = figure(t.floor) + "× met"; ratios.median() < t.floor {
+					verdict = figure(t.floor) + "× MISSED"
 					missed++
 				}
 			}
 			spread := figure(ratios.quantile(0.25)) + "–" + figure(ratios.quantile(0.75))
-			fmt.Fprintf(w, row, r.name, format(ours.median()), allocText, t.peer, format(results[t.peer].median()), figure(ratios.median())+"×", spread, verdict)
+			fmt.Fprintf(w, row, r.name, format(ours.median()), allocText, t.peer, format(results[t.peer].median()), figure(ratios.median())+"×", spread, verdict, goal)
 		}
 	}
 	return missed, nil

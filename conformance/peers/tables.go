@@ -60,7 +60,7 @@ func (z size) enterChange(f *field) error {
 // newChanger returns a function that changes one of the HTTPRoutes among objects,
 // each time another, and returns the new table. It moves the route's first path
 // away, and on its next visit back again.
-func newChanger(objects []api.Object) (change func() *route.Table, err error) {
+func newChanger(objects []api.Object, options ...route.Option) (change func() *route.Table, err error) {
 	var routes, moved []*api.HTTPRoute
 	for _, object := range objects {
 		if r, ok := object.(*api.HTTPRoute); ok {
@@ -74,7 +74,7 @@ func newChanger(objects []api.Object) (change func() *route.Table, err error) {
 	}
 	versions := slices.Concat(moved, original)
 
-	c := route.NewCompiler()
+	c := route.NewCompiler(options...)
 	c.Put(objects...)
 	c.Compile()
 	next := 0
