@@ -105,7 +105,9 @@ func TestCertificate(t *testing.T) {
 }
 
 func TestCACertificates(t *testing.T) {
-	key := func(kind, namespace, name string) api.Key { return api.Key{Kind: kind, Namespace: namespace, Name: name} }
+	key := func(kind, namespace, name string) api.Key {
+		return api.Key{Kind: kind, Namespace: namespace, Name: name}
+	}
 	good := key("ConfigMap", "shop", "good")
 	for _, test := range []struct {
 		keys                  []api.Key
