@@ -13,7 +13,7 @@ import (
 	"github.com/routekit/routekit/route/internal/status"
 )
 
-// An Option changes how objects are compiled.
+// An Option changes how objects are compiled. A nil Option changes nothing.
 //
 // A function given as an option is asked when the object that needs it is
 // compiled. To make a [Compiler] ask again, Put that object again.
@@ -33,7 +33,9 @@ func newOptions(list []Option) options {
 		BackendKinds: map[api.GroupKind]func(api.Key, api.Object) error{},
 	}}
 	for _, option := range list {
-		option(&o)
+		if option != nil {
+			option(&o)
+		}
 	}
 	return o
 }
