@@ -1,5 +1,6 @@
-# An HTTPRoute and a GRPCRoute cannot share a hostname on one listener.
-level: spec
+# An HTTPRoute and a GRPCRoute with one hostname on one listener. An implementation may refuse the newer,
+# as routekit does by default. The spec cases hold whether it does or not.
+level: choice
 feature: grpc
 strict: true
 manifests: [cluster.yaml]
@@ -67,6 +68,7 @@ objects:
 - {apiVersion: v1, kind: Service, metadata: {name: rpc}, spec: {ports: [{port: 80}]}}
 tests:
 - name: an older HTTPRoute is accepted
+  level: spec
   object: HTTPRoute/default/z-site
   expect: {conditions: {Accepted: "True"}}
 - name: a newer GRPCRoute is not accepted
@@ -74,7 +76,6 @@ tests:
   parent: 0
   expect: {conditions: {Accepted: "False"}}
 - name: the reason is HostnameConflict
-  level: choice
   object: GRPCRoute/default/a-late
   parent: 0
   expect: {conditions: {Accepted: False/HostnameConflict}}
@@ -86,10 +87,12 @@ tests:
   listener: counted
   expect: {attachedRoutes: 1}
 - name: the loser is accepted on another listener
+  level: spec
   object: GRPCRoute/default/a-late
   parent: 1
   expect: {conditions: {Accepted: "True"}}
 - name: the loser serves on another listener
+  level: spec
   request: {url: "http://site.example.com:8002/a.B/C", method: POST, headers: {Content-Type: application/grpc}}
   expect: {backend: "default/late:80"}
 - name: an older GRPCRoute's wildcard displaces an HTTPRoute's exact host
@@ -102,11 +105,13 @@ tests:
   request: {url: "http://spare.example.com/page"}
   expect: {status: 404}
 - name: at equal age the first name is accepted
+  level: spec
   object: GRPCRoute/default/tie-a
   expect: {conditions: {Accepted: "True"}}
 - name: at equal age the second name is not accepted
   object: HTTPRoute/default/tie-b
   expect: {conditions: {Accepted: "False"}}
 - name: routes whose hostnames do not intersect share a listener
+  level: spec
   request: {url: "http://example.org/"}
   expect: {backend: "default/site:80"}

@@ -1,4 +1,4 @@
-# Ties that the specification leaves open.
+# Ties that the specification leaves open. Ranking by a route's own hostname is an optional feature of it.
 level: choice
 feature: precedence
 strict: true
@@ -116,12 +116,17 @@ tests:
   request: {url: "http://app.example.com/last"}
   expect: {backend: "default/hostless:80"}
 - name: a wildcard ranks as itself, not as its listener's exact hostname
+  level: spec
+  feature: hostname-precedence
   request: {url: "http://app.example.com:8080/own/wild"}
   expect: {backend: "default/exact:80"}
 - name: a route without hostnames does not rank as its listener's
+  level: spec
+  feature: hostname-precedence
   request: {url: "http://app.example.com:8080/own/none"}
   expect: {backend: "default/exact:80"}
 - name: under an exact listener a wildcard still beats no hostname
+  feature: hostname-precedence
   request: {url: "http://app.example.com:8080/deep/none"}
   expect: {backend: "default/deep:80"}
 - name: the outcome names the listener, route and rule
