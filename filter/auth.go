@@ -110,7 +110,7 @@ func (a *ExternalAuth) Apply(ctx context.Context, x *Exchange) error {
 		return err
 	}
 	if x.Authorizer == nil {
-		x.Answer = &Answer{Status: http.StatusForbidden, Err: errors.New("the rule needs external auth, but there is no authorizer")}
+		x.Answer = &Answer{Status: http.StatusForbidden, Err: errors.New("the request needs external auth, but there is no authorizer")}
 		return nil
 	}
 	req, err := a.request(x.Request)

@@ -21,8 +21,8 @@ type Filter interface {
 // or else forwards the request. A copy of an Exchange goes on independently.
 type Exchange struct {
 	// Request is the request as edited so far. Its Path should start out as
-	// the normalised path that was matched. A filter may assign to Host, Path
-	// and Query, and changes headers through [Exchange.EditRequest].
+	// the normalised path that was matched. A filter may assign to Method, Host,
+	// Path and Query, and changes headers through [Exchange.EditRequest].
 	Request match.Request
 	// Port is the port of the listener that took the request.
 	Port int

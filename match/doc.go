@@ -45,9 +45,9 @@
 //  10. The Origin's name.
 //  11. The first rule, then the first match.
 //
-// For gRPC, lines 2 and 3 are the longest service and then the longest method. The
-// Gateway API never lets the two kinds share a host; where a Tree has both, a gRPC
-// match ranks just below the exact paths. For connections, lines 2 to 8 are the
+// For gRPC, lines 2 and 3 are the longest service and then the longest method. Where
+// the two kinds share a hostname, a gRPC match ranks just below the exact paths, and
+// so above regular expressions and prefixes. For connections, lines 2 to 8 are the
 // longest source prefix and then the longest destination prefix. The order in which
 // entries were added never matters.
 //

@@ -7,8 +7,8 @@ import (
 	"github.com/routekit/routekit/retry"
 )
 
-// An authLocator tells the caller's Authorizer where a rule's auth servers are,
-// and holds it to the rule's request timeout.
+// An authLocator tells the caller's Authorizer where the auth servers of a rule or
+// a listener are, and holds it to a rule's request timeout.
 type authLocator struct {
 	gateway  *Gateway
 	servers  []*Backend

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
@@ -31,7 +32,11 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 			if seed%2 == 1 {
 				draw = w.oddObject
 			}
-			walkChanges(t, w, draw, modes[seed%3])
+			options := modes[seed%3]
+			if seed >= 9 {
+				options = append(slices.Clip(options), route.ShareHostnames())
+			}
+			walkChanges(t, w, draw, options)
 		})
 	}
 }
@@ -109,7 +114,7 @@ func dumpTable(t *testing.T, table *route.Table) string {
 	for _, g := range table.Gateways() {
 		fmt.Fprintln(&b, g.Key, g.Addresses)
 		for _, l := range g.Listeners() {
-			fmt.Fprintln(&b, g.Key, l.Parent, l.Name, l.Port, l.Protocol, l.Hostname, l.Programmed)
+			fmt.Fprintln(&b, g.Key, l.Parent, l.Name, l.Port, l.Protocol, l.Hostname, l.Programmed, len(l.Filters()), l.Err())
 			for e := range l.Entries() {
 				fmt.Fprintln(&b, " ", e.Host, e.Pattern, e.Match, l.ForcesHTTPS(e.Value.Route), dumpRule(g, e.Value))
 			}
@@ -120,7 +125,7 @@ func dumpTable(t *testing.T, table *route.Table) string {
 		for i, target := range []string{"http://a.example.com/a", "https://b.example.com/"} {
 			port := []int{80, 443}[i]
 			outcome, err := g.Outcome(port, request(target), "")
-			d := g.Decide(context.Background(), port, request(target), route.Env{Rand: func(int) int { return 0 }})
+			d := g.Decide(context.Background(), port, request(target), route.Env{Authorizer: consent{}, Rand: func(int) int { return 0 }})
 			why := g.Explain(port, request(target))
 			if err != nil || json.NewEncoder(&b).Encode([]any{outcome, d.SessionScope, d.Retry, why}) != nil {
 				t.Error("cannot write the outcome: ", err)
@@ -141,6 +146,12 @@ func dumpTable(t *testing.T, table *route.Table) string {
 		}
 	}
 	return b.String()
+}
+
+type consent struct{}
+
+func (consent) Authorize(context.Context, *filter.AuthRequest) (filter.Verdict, error) {
+	return filter.Verdict{Allow: true}, nil
 }
 
 // checkWinners holds Match, Decide and Explain to one rule.

@@ -46,9 +46,9 @@ func (w world) namespaces() string {
 func (w world) listeners() string {
 	const cert = "tls: {certificateRefs: [{name: cert, namespace: default}]}"
 	choices := []string{
-		"name: a, port: 80, protocol: HTTP",
+		"name: a, port: 80, protocol: HTTP" + w.listenerFilters(),
 		`name: b, port: 80, protocol: HTTP, hostname: "*.example.com"`,
-		"name: c, port: 443, protocol: HTTPS, " + cert,
+		"name: c, port: 443, protocol: HTTPS, " + cert + w.listenerFilters(),
 		"name: d, port: 443, protocol: TLS, hostname: a.example.com, " + w.one("tls: {mode: Passthrough}", "tls: {mode: Terminate, certificateRefs: [{name: cert}]}"),
 		"name: e, protocol: TCP, port: " + w.one("80", "53", "53"),
 		"name: f, port: 53, protocol: UDP",
@@ -57,6 +57,18 @@ func (w world) listeners() string {
 	return w.some(5, func(i int) string {
 		return fmt.Sprintf("{%s, allowedRoutes: {namespaces: %s, %s}}", choices[order[i]], w.namespaces(), w.one("", "", "", "kinds: [{kind: GRPCRoute}]"))
 	})
+}
+
+func (w world) listenerFilters() string {
+	if w.IntN(3) > 0 {
+		return ""
+	}
+	return ", filters: {requests: [" + w.some(2, func(int) string {
+		auth := "{type: ExternalAuth, externalAuth: {protocol: HTTP, backendRef: " + w.backend() + ", http: {allowedHeaders: [%s]}}}"
+		return w.one(fmt.Sprintf(auth, "a"), fmt.Sprintf(auth, "b"), fmt.Sprintf(auth, "c"), fmt.Sprintf(auth, "no name"),
+			"{type: ExtensionRef, extensionRef: {group: gateway.kgateway.dev, kind: DirectResponse, name: d}}",
+			"{type: ExtensionRef, extensionRef: {group: example.com, kind: Unknown, name: d}}")
+	}) + "]}"
 }
 
 func (w world) backend() string {

@@ -29,7 +29,7 @@ type Env struct {
 // Answer and Backend is set.
 type Decision struct {
 	Listener *Listener // nil if none took it
-	Rule     *Rule     // nil if none matched, or the path is refused
+	Rule     *Rule     // nil if none matched, the path is refused, or the listener's filters answered
 
 	// Answer is the gateway's own response. For a connection it means: refuse.
 	Answer *filter.Answer
@@ -39,8 +39,8 @@ type Decision struct {
 	Backend *Backend
 	// TLS is how to speak to Backend, as from [Gateway.BackendTLS].
 	TLS *tls.Config
-	// Request has the host, path and query to forward. Its Header shows the result
-	// of RequestEdits, which are for a proxy that edits the original in place.
+	// Request has the method, host, path and query to forward. Its Header shows the
+	// result of RequestEdits, which are for a proxy that edits the original in place.
 	Request      match.Request
 	RequestEdits filter.Edits
 	// Mirrors are the backends that get a copy of this request.
@@ -56,15 +56,17 @@ type Decision struct {
 
 var errNoBackend = errors.New("the rule has no backend with a weight above zero")
 
-// Decide routes a request on a listener's port: it matches a rule, runs the
-// filters and picks a backend. Only a filter does I/O, under ctx. For a rule
-// without filters and sessions, and an ordinary path, it allocates nothing.
+// Decide routes a request on a listener's port: it runs the listener's filters,
+// matches a rule, runs that rule's filters and picks a backend. Only a filter does
+// I/O, under ctx. Without filters and sessions, and for an ordinary path, it
+// allocates nothing.
 func (g *Gateway) Decide(ctx context.Context, port int, req *match.Request, env Env) (d Decision) {
-	prefix := g.matchInto(&d, port, req)
+	x := g.receive(ctx, &d, port, req, &env)
+	prefix := g.matchRule(&d)
 	if d.Rule == nil {
 		return d
 	}
-	x := g.filterRule(ctx, &d, prefix, env)
+	x = g.filterRule(ctx, &d, x, prefix, env)
 	if d.Answer != nil {
 		return d
 	}
@@ -87,23 +89,35 @@ func (g *Gateway) DecideConn(port int, conn *match.Conn, env Env) (d Decision) {
 	return d
 }
 
-// matchInto finds a request's listener and rule, or else its answer, and returns
-// the path prefix that matched.
-func (g *Gateway) matchInto(d *Decision, port int, req *match.Request) (prefix string) {
+// receive does all that comes before matching: it finds a request's listener and runs
+// that listener's filters. It returns their exchange, or nil if none ran.
+func (g *Gateway) receive(ctx context.Context, d *Decision, port int, req *match.Request, env *Env) *filter.Exchange {
 	d.Request = *req
 	path, err := match.Options{KeepSlashes: g.orEmpty().keepSlashes}.NormalizePath(req.Path)
 	if err != nil {
 		d.answer(http.StatusBadRequest, err)
-		return ""
+		return nil
 	}
 	d.Request.Path = path
 	var status int
 	if d.Listener, status = g.listenerFor(port, req); d.Listener == nil {
 		d.answer(status, nil)
+		return nil
+	}
+	if d.Listener.filters == nil {
+		return nil
+	}
+	return g.filterListener(ctx, d, *env)
+}
+
+// matchRule finds the rule of a received request, or else its answer, and returns the
+// path prefix that matched. It leaves alone a request that has its answer.
+func (g *Gateway) matchRule(d *Decision) (prefix string) {
+	if d.Answer != nil {
 		return ""
 	}
 	matched := &d.Request
-	if req.Method == http.MethodOptions {
+	if matched.Method == http.MethodOptions {
 		matched = new(d.Listener.asMatched(matched))
 	}
 	entry, ok := d.Listener.requests.Lookup(matched)

@@ -5,23 +5,27 @@ import (
 	"net/http"
 
 	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/retry"
 )
 
 var httpsRedirect filter.Filter = &filter.Redirect{Scheme: "https", StatusCode: http.StatusPermanentRedirect}
 
-// filterRule runs the rule's filters. It returns their exchange, or nil if there
-// are none.
-func (g *Gateway) filterRule(ctx context.Context, d *Decision, prefix string, env Env) *filter.Exchange {
+// filterRule runs the rule's filters after the listener's, which made x. It returns
+// the exchange, or nil if no filter has run so far.
+func (g *Gateway) filterRule(ctx context.Context, d *Decision, x *filter.Exchange, prefix string, env Env) *filter.Exchange {
 	extras := d.Rule.extras
 	broken, redirects := extras.Broken(), d.Listener.ForcesHTTPS(d.Rule.Route) && d.Request.Scheme != "https"
 	if broken != nil && !redirects {
 		d.answer(http.StatusInternalServerError, broken)
 		return nil
 	}
-	if len(extras.filters) == 0 && !redirects {
-		return nil
+	if x == nil {
+		if len(extras.filters) == 0 && !redirects {
+			return nil
+		}
+		x = d.newExchange(env)
 	}
-	x := d.newExchange(prefix, env)
+	x.Prefix = prefix
 	if redirects {
 		x.Run(ctx, httpsRedirect)
 	}
@@ -39,17 +43,24 @@ func (g *Gateway) filterBackend(ctx context.Context, d *Decision, x *filter.Exch
 		return
 	}
 	if x == nil {
-		x = d.newExchange(prefix, env)
+		x = d.newExchange(env)
+		x.Prefix = prefix
 	}
 	g.run(ctx, x, d.Rule, c, env)
 	d.take(x)
 }
 
-func (d *Decision) newExchange(prefix string, env Env) *filter.Exchange {
-	return &filter.Exchange{Request: d.Request, Port: d.Listener.Port, Prefix: prefix, Peek: env.Peek}
+func (d *Decision) newExchange(env Env) *filter.Exchange {
+	return &filter.Exchange{Request: d.Request, Port: d.Listener.Port, Peek: env.Peek}
 }
 
 func (g *Gateway) run(ctx context.Context, x *filter.Exchange, rule *Rule, c *chain, env Env) {
+	g.connectAuth(x, c, rule.extras.Timeouts, env)
+	x.Run(ctx, c.filters...)
+}
+
+// connectAuth leads x to the auth servers of a chain, or answers if one must not be dialled.
+func (g *Gateway) connectAuth(x *filter.Exchange, c *chain, timeouts *retry.Timeouts, env Env) {
 	for _, server := range c.authServers {
 		if _, err := g.BackendTLS(server); err != nil && x.Answer == nil {
 			x.Answer = &filter.Answer{Status: http.StatusInternalServerError, Err: err}
@@ -57,9 +68,8 @@ func (g *Gateway) run(ctx context.Context, x *filter.Exchange, rule *Rule, c *ch
 	}
 	x.Authorizer = env.Authorizer
 	if len(c.authServers) > 0 && env.Authorizer != nil {
-		x.Authorizer = &authLocator{g, c.authServers, rule.extras.Timeouts, env}
+		x.Authorizer = &authLocator{g, c.authServers, timeouts, env}
 	}
-	x.Run(ctx, c.filters...)
 }
 
 func (d *Decision) take(x *filter.Exchange) {

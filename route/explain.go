@@ -19,7 +19,8 @@ type Explanation struct {
 	// Candidates are the matches on the listener: the winner, if there is one,
 	// then those that held but lost, then the rest, each group in order of
 	// precedence. Last come those that might have held, but are on the port's other
-	// listeners or are dropped.
+	// listeners or are dropped. They are judged on the request as the listener's
+	// filters leave it, and there are none if those answer it.
 	Candidates []Candidate
 }
 
@@ -29,12 +30,18 @@ func (g *Gateway) Explain(port int, req *match.Request) Explanation {
 	if g.isZero() {
 		return Explanation{Reason: noGateway}
 	}
-	var d Decision
-	g.matchInto(&d, port, req)
+	d := g.receiveWithConsent(port, req)
 	l := d.Listener
 	if l == nil {
 		return Explanation{Reason: g.whyNoListener(port, req, d.Answer)}
 	}
+	if d.Answer != nil {
+		return Explanation{Listener: l, Reason: whyNotMatched(l, d.Answer)}
+	}
+	if l.Guards() {
+		req = new(d.Request)
+	}
+	g.matchRule(&d)
 	matched := l.asMatched(req)
 	winner, _ := l.requests.Lookup(&matched)
 	var list candidates
@@ -110,6 +117,14 @@ func (g *Gateway) whyNoListener(port int, req *match.Request, answer *filter.Ans
 		return fmt.Sprintf("%s serves no listener on port %d", g.Key, port) + g.describeUnserved(port, req.Host)
 	}
 	return fmt.Sprintf("no HTTP or HTTPS listener on port %d takes the host %q", port, req.Host) + g.describeUnserved(port, req.Host)
+}
+
+func whyNotMatched(l *Listener, answer *filter.Answer) string {
+	reason := fmt.Sprintf("the filters of listener %s answer %d before any rule is matched", l.Name, answer.Status)
+	if answer.Err != nil {
+		reason += ": " + answer.Err.Error()
+	}
+	return reason
 }
 
 func (g *Gateway) whyNoRule(l *Listener, host, subject string) string {

@@ -39,10 +39,12 @@ type Listener struct {
 	Spec *api.Listener
 	// Passthrough reports a TLS listener that leaves TLS to its backends.
 	Passthrough bool
-	// Programmed is false for a listener that lacks a certificate, or a CA for
-	// its clients. It serves nothing, yet keeps its hostname from less specific listeners.
+	// Programmed is false for a listener that lacks a certificate or a CA for its
+	// clients, or has an invalid filter. It serves nothing, yet keeps its hostname
+	// from less specific listeners.
 	Programmed bool
 
+	filters     *listenerFilters // nil if there are none
 	requests    *match.Tree[*Rule]
 	conns       *match.ConnTree[*Rule]
 	tls         *tls.Config

@@ -4,6 +4,10 @@ package route
 // around one by spelling a path so that the gateway gives it to another rule,
 // while the backend reads it as the guarded path: "/admin%2Fusers" is not under
 // the prefix "/admin" until someone decodes it. This file finds such requests.
+//
+// A listener's filters see every request, but may judge it by its path, and nothing
+// says which paths they tell apart. So on such a listener every rule is a guard. The
+// path that is checked is the one that they leave, since that is what a backend reads.
 
 import (
 	"fmt"
@@ -40,6 +44,9 @@ func (g *Gateway) checkReadings(l *Listener, winner *Rule, req *match.Request) e
 	rivals, err := l.requests.MatchAll(forms)
 	for i, rival := range rivals {
 		guard := rival.guard()
+		if guard == "" && rival != nil && l.Guards() {
+			guard = "the filters of listener " + l.Name
+		}
 		if guard != "" && rival != winner && (forms[i].Method == req.Method || rival.answersPreflights()) {
 			return fmt.Errorf("a backend might read the path %.200q as %.200q, which rule %d of %s guards with %s",
 				req.Path, forms[i].Path, rival.Index, rival.Route.Key, guard)
@@ -51,7 +58,8 @@ func (g *Gateway) checkReadings(l *Listener, winner *Rule, req *match.Request) e
 // Guards reports whether the rule keeps requests from backends: it or one of its
 // backends has an ExternalAuth filter, it gives a direct response, or it is broken.
 // A request gets 400 if one rule takes its path as it is written, and another that
-// guards would take one of the path's [match.Options.Readings].
+// guards would take one of the path's [match.Options.Readings]. See also
+// [Listener.Guards].
 func (r *Rule) Guards() bool { return r.guard() != "" }
 
 // guard says how a rule keeps requests from backends. It is "" if the rule does

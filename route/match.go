@@ -13,12 +13,18 @@ import (
 // No rule takes a request that [Gateway.Decide] refuses with 400, such as one whose
 // path a backend might read as a guarded one.
 //
-// Match takes no lock. It allocates nothing for a path that is in normal form and
-// has no other [match.Options.Readings].
+// On a listener with filters, Match runs them as [Gateway.Outcome] does, and so asks
+// no auth server. A proxy must call Decide for a listener that [Listener.Guards].
+//
+// Match takes no lock. On any other listener it allocates nothing for a path that is
+// in normal form and has no other [match.Options.Readings].
 func (g *Gateway) Match(port int, req *match.Request) *Rule {
 	l, _ := g.listenerFor(port, req)
 	if l == nil {
 		return nil
+	}
+	if l.filters != nil {
+		return g.matchFiltered(port, req)
 	}
 	rule, plain := l.requests.MatchPlain(req)
 	if req.Method == http.MethodOptions {
@@ -28,6 +34,12 @@ func (g *Gateway) Match(port int, req *match.Request) *Rule {
 		return nil
 	}
 	return rule
+}
+
+func (g *Gateway) matchFiltered(port int, req *match.Request) *Rule {
+	d := g.receiveWithConsent(port, req)
+	g.matchRule(&d)
+	return d.Rule
 }
 
 func (g *Gateway) slipsPastGuard(l *Listener, winner *Rule, req match.Request) bool {

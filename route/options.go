@@ -80,6 +80,14 @@ func AllowAmbiguousPaths() Option {
 	return func(o *options) { o.ambiguousPaths = true }
 }
 
+// ShareHostnames lets an HTTPRoute and a GRPCRoute have the same hostname on one
+// listener, where otherwise the newer is refused. On one hostname, exact paths rank
+// first, then gRPC matches, then all other paths. So that this leaves requests to the
+// HTTPRoute, a gRPC match without a service or method then asks for gRPC's content type.
+func ShareHostnames() Option {
+	return func(o *options) { o.rules.ShareHostnames = true }
+}
+
 // WithMatcher compiles the extension matches of one type. For CEL, pass "CEL"
 // and Compile from package match/expr.
 func WithMatcher(extensionType string, compile func(value string) (match.Func, error)) Option {
@@ -93,8 +101,8 @@ func WithMatchBudget(times int) Option {
 }
 
 // WithFilter resolves the ExtensionRef filters of one kind. The function gets
-// the key that a rule refers to, and the compiled object with that key or nil.
-// If it fails, the rule answers 500 and the route's status shows the error.
+// the key that a rule or a listener refers to, and the compiled object with that key
+// or nil. If it fails, that rule or listener answers 500 and its status shows the error.
 func WithFilter(kind api.GroupKind, resolve func(api.Key, api.Object) (filter.Filter, error)) Option {
 	return func(o *options) { o.rules.Filters[kind] = resolve }
 }

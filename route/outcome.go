@@ -14,17 +14,17 @@ import (
 )
 
 // Outcome returns all that may happen to a request on a listener's port. Auth
-// servers are assumed to consent. Forwarded follows the backend that via names
-// as "namespace/name:port", or for "" the heaviest valid one. It is an error if
-// the request is forwarded and its rule has no valid backend of that name.
+// servers are assumed to consent and to set no header. Forwarded follows the backend
+// that via names as "namespace/name:port", or for "" the heaviest valid one. It is
+// an error if the request is forwarded and its rule has no valid backend of that name.
 func (g *Gateway) Outcome(port int, req *match.Request, via string) (Outcome, error) {
 	var d Decision
-	var x *filter.Exchange
 	authorizer := new(allowAllAuthorizer)
 	ctx, env := context.Background(), Env{Authorizer: authorizer}
-	prefix := g.matchInto(&d, port, req)
+	x := g.receive(ctx, &d, port, req, &env)
+	prefix := g.matchRule(&d)
 	if d.Rule != nil {
-		x = g.filterRule(ctx, &d, prefix, env)
+		x = g.filterRule(ctx, &d, x, prefix, env)
 	}
 	o := g.newOutcome(&d)
 	shown := &d
@@ -66,6 +66,12 @@ func (g *Gateway) ConnOutcome(port int, conn *match.Conn) Outcome {
 	}
 	o.Assumed = sortedSet(o.Assumed)
 	return o
+}
+
+// receiveWithConsent is receive with every auth server's consent taken for granted.
+func (g *Gateway) receiveWithConsent(port int, req *match.Request) (d Decision) {
+	g.receive(context.Background(), &d, port, req, &Env{Authorizer: new(allowAllAuthorizer)})
+	return d
 }
 
 // An allowAllAuthorizer stands in for every auth server.

@@ -61,11 +61,11 @@ func (p *pipeline) addStages() {
 	p.stages = stages{
 		expand:          p.stage(p.expandSubroutes),    // Knative Routes become HTTPRoutes
 		class:           p.stage(p.compileClass),       // a GatewayClass gets its status
-		gateway:         p.stage(p.compileGateway),     // a Gateway's listeners get their certificates
-		listenerSet:     p.stage(p.compileListenerSet), // and so do those of a ListenerSet
-		merge:           p.stage(p.mergeListeners),     // their conflicts are settled
 		policy:          p.stage(p.compilePolicy),      // a policy's own references are resolved
 		xbackend:        p.stage(p.compileXBackend),    // and so are an XBackend's
+		gateway:         p.stage(p.compileGateway),     // a Gateway's listeners get their certificates and filters
+		listenerSet:     p.stage(p.compileListenerSet), // and so do those of a ListenerSet
+		merge:           p.stage(p.mergeListeners),     // their conflicts are settled
 		route:           p.stage(p.compileRoute),       // a route is resolved and attached
 		publishParent:   p.stage(p.publishParent),      // listeners get their trees, and their parent its status
 		publishGateway:  p.stage(p.publishGateway),     // a Gateway gets its listeners
@@ -90,14 +90,14 @@ func newPipeline(o options) *pipeline {
 	isController := o.listeners.Controller != ""
 	p.store = store.New(&p.engine, o.assume)
 	p.expand = expand.NewStage(p.store)
-	p.listeners = listener.NewStage(&p.engine, p.store, o.listeners)
 	p.policies = policy.NewStage(policy.Options{
 		Controller: p.controller(), OnlyUsedTargets: isController,
 		IsBackendKind: func(kind api.GroupKind) bool { return o.rules.BackendKinds[kind] != nil },
 	})
 	p.xbackends = xbackend.NewStage(xbackend.Options{ExternalNames: o.rules.ExternalNames, Controller: p.controller(), OnlyUsed: isController})
 	p.resolve = &resolve.Stage{Options: o.rules, Policies: p.policies, XBackends: p.xbackends}
-	p.attach = attach.NewStage(attach.Options{OnlyKnownParents: isController, Requeue: p.stages.route.Schedule})
+	p.listeners = listener.NewStage(&p.engine, p.store, p.resolve, o.listeners)
+	p.attach = attach.NewStage(attach.Options{OnlyKnownParents: isController, ShareHostnames: o.rules.ShareHostnames, Requeue: p.stages.route.Schedule})
 
 	p.store.Objects.Observe(func(key api.Key, old, current api.Object) {
 		p.scheduleObject(key, old)

@@ -45,6 +45,9 @@ func (p *pipeline) publishParent(r *store.Reader, key api.Key) {
 		delete(p.published, key)
 		old = nil
 	}
+	if old == nil {
+		p.policies.Uses.Set(key, parent.Uses())
+	}
 	if parent == nil {
 		p.report(key, nil, nil)
 		return
@@ -75,6 +78,7 @@ func newListener(parent *listener.Parent, compiled *listener.Listener, routes *l
 		Parent: parent.Key, Name: written.Name, Port: written.Port, Protocol: written.Protocol, Hostname: compiled.Hostname, Spec: written,
 		Passthrough: compiled.Passthrough(), Programmed: compiled.NotProgrammed() == nil,
 		tls: compiled.TLS, forcesHTTPS: parent.ForcesHTTPS, assumed: compiled.Assumed,
+		filters: newListenerFilters(parent.Key, compiled.Filters),
 	}
 	if l.Programmed {
 		l.requests, l.conns, l.excluded = routes.requests.Tree(), routes.conns.Tree(), routes.excluded.Snapshot()

@@ -25,7 +25,7 @@ type ruleExtras struct {
 
 var plainRule ruleExtras
 
-// A chain is the filters of a rule or of one of its backends.
+// A chain is the filters of a listener, of a rule or of one of its backends.
 type chain struct {
 	filters     []filter.Filter
 	mirrors     []mirror

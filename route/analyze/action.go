@@ -29,6 +29,7 @@ type action struct {
 // visibleAction is the part of an action that an outcome shows, apart from mirrors.
 type visibleAction struct {
 	broken, forcesHTTPS bool
+	listener            listenerAction
 	compiled            []filter.Filter
 	backends            []backendAction
 	prefix              string // the one that matched, if a filter replaces it
@@ -66,7 +67,7 @@ func newAction(s *gatewayIndex, l *route.Listener, e *entry) *action {
 		}
 		a.backends = append(a.backends, ba)
 	}
-	a.sections = s.assumedSections(rule.Route)
+	a.listener, a.sections = listenerActionOf(l), s.assumedSections(rule.Route)
 	a.readSpec(rule)
 	if slices.ContainsFunc(a.filters, replacesPrefix) {
 		a.prefix = e.Pattern.Prefix()

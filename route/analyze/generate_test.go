@@ -19,10 +19,11 @@ import (
 type generator struct {
 	*rand.Rand
 	extensions bool
+	class      string // of its Gateways
 }
 
 func newGenerator(seed int) generator {
-	return generator{rand.New(rand.NewPCG(uint64(seed), 7)), seed%4 == 0}
+	return generator{rand.New(rand.NewPCG(uint64(seed), 7)), seed%4 == 0, []string{"", "", "shared"}[seed%3]}
 }
 
 func pick[T any](g generator, choices ...T) T { return choices[g.IntN(len(choices))] }
@@ -37,13 +38,18 @@ func some[T any](n int, one func() T) (all []T) {
 }
 
 // compile knows the extension type Test, which asks for x-ext with that value.
+// A Gateway of the class "shared" has its hostnames shared.
 func compile(objects []api.Object) *route.Table {
-	return route.Compile(objects, route.AssumeMissing(), route.WithMatcher("Test", func(text string) (match.Func, error) {
+	options := []route.Option{route.AssumeMissing()}
+	if g, ok := objects[0].(*api.Gateway); ok && g.Spec.GatewayClassName == "shared" {
+		options = append(options, route.ShareHostnames())
+	}
+	return route.Compile(objects, append(options, route.WithMatcher("Test", func(text string) (match.Func, error) {
 		return func(r match.Request) bool {
 			v, _ := r.HeaderValue("x-ext")
 			return text == fmt.Sprintf("request.headers[%q] == %q", "x-ext", v)
 		}, nil
-	}))
+	}))...)
 }
 
 func (g generator) objects() []api.Object {
@@ -68,7 +74,7 @@ func (g generator) gateway() *api.Gateway {
 		{Name: "udp", Port: 9, Protocol: "UDP"},
 	}
 	listeners = slices.DeleteFunc(listeners, func(api.Listener) bool { return g.oneIn(3) })
-	return &api.Gateway{Metadata: api.ObjectMeta{Namespace: "ns", Name: "gw"}, Spec: api.GatewaySpec{Listeners: listeners}}
+	return &api.Gateway{Metadata: api.ObjectMeta{Namespace: "ns", Name: "gw"}, Spec: api.GatewaySpec{GatewayClassName: g.class, Listeners: listeners}}
 }
 
 var forceSSL = map[string]string{"ingress.kubernetes.io/force-ssl-redirect": "true"}
@@ -81,13 +87,13 @@ func (g generator) route(name string) api.Object {
 	common := api.CommonRouteSpec{ParentRefs: []api.ParentRef{{Name: "gw", Port: pick(g, 0, 0, 0, 0, 80, 443)}}}
 	hostnames := some(pick(g, 0, 0, 1, 1, 2), func() string { return pick(g, "a.test", "a.test", "b.a.test", "*.a.test", "*.test") })
 	rules := 1 + g.IntN(3)
-	switch g.IntN(10) {
-	case 0:
+	switch kind := g.IntN(10); {
+	case kind == 0, kind > 7 && g.class == "shared":
 		return &api.GRPCRoute{Metadata: meta, Spec: api.GRPCRouteSpec{CommonRouteSpec: common, Hostnames: hostnames, Rules: some(rules, g.grpcRule)}}
-	case 1:
+	case kind == 1:
 		rule := api.ConnRule{BackendRefs: g.backends(false)}
 		return &api.TLSRoute{Metadata: meta, Spec: api.TLSRouteSpec{CommonRouteSpec: common, Hostnames: hostnames, Rules: []api.ConnRule{rule}}}
-	case 2, 3:
+	case kind <= 3:
 		common.ParentRefs[0].Port = 0
 		return &api.TCPRoute{Metadata: meta, Spec: api.ConnRouteSpec{CommonRouteSpec: common, Rules: some(rules+1, g.connRule)}}
 	}

@@ -38,7 +38,7 @@ func (r *region) comparePair(p pair) {
 		hiddenChanges = a.hiddenChanges(b)
 		alike = hiddenChanges == nil && reflect.DeepEqual(&a.visibleAction, &b.visibleAction) && !a.hasMirrors() && !b.hasMirrors()
 	}
-	if alike && !p.guards() {
+	if alike && !t.guards() {
 		return
 	}
 	if t.search = r.searchFor(p); t.search == nil {
@@ -69,7 +69,7 @@ func (r *region) comparePair(p pair) {
 	if hiddenChanges != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
 		r.markUndecided(1, p[1], describeHidden(hiddenChanges))
 	}
-	if p.guards() {
+	if t.guards() {
 		t.tryDisguises(base)
 	}
 }
@@ -107,7 +107,8 @@ func (t *pairComparison) record(c *Change, via string) {
 
 // tryRequests reports whether any request reached the pair in the real tables.
 func (t *pairComparison) tryRequests(base assignment) bool {
-	if t.refusedOn(0, base) != t.refusedOn(1, base) {
+	answered := listenerActionOf(t.listeners[0]).answersAll() || listenerActionOf(t.listeners[1]).answersAll()
+	if answered || t.refusedOn(0, base) != t.refusedOn(1, base) {
 		t.try(requestOn(t.port, t.search.host, base))
 		return true
 	}
@@ -184,6 +185,9 @@ func (t *pairComparison) whyUnreached() string {
 		if l := s.Listener(t.port, t.search.host); l != nil && l.Protocol != t.protocol {
 			return describeHidden([]string{"the protocol of its listener"})
 		}
+	}
+	if t.listeners[0].Guards() || t.listeners[1].Guards() {
+		return "whether it takes a request depends on the filters of its listener"
 	}
 	return "whether it takes a request depends on an extension or on the Host header"
 }

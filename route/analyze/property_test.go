@@ -44,10 +44,14 @@ func shadowedRules(table *route.Table) map[ruleID]bool {
 // reachedRules tries all traffic that differs to a generated table.
 func reachedRules(g *route.Gateway) map[*route.Rule]bool {
 	reached := map[*route.Rule]bool{}
-	for i := range len(values) * len(values) * 2 * 2 {
-		n := len(values)
+	contentTypes := []string{""}
+	if g.Object.Spec.GatewayClassName == "shared" {
+		contentTypes = append(contentTypes, "application/grpc")
+	}
+	n := len(values)
+	for i := range n * n * 2 * 2 * len(contentTypes) {
 		req := newRequest(443, "", "", "", values[i%n], map[string]string{
-			"H": values[i/n%n], "Cookie": []string{"", "c=1"}[i/n/n%2], "X-Ext": values[i/n/n/2],
+			"H": values[i/n%n], "Cookie": []string{"", "c=1"}[i/n/n%2], "X-Ext": values[i/n/n/2%2], "Content-Type": contentTypes[i/n/n/4],
 		})
 		for _, port := range ports {
 			req.Scheme = map[bool]string{false: "http", true: "https"}[port == 443]

@@ -69,7 +69,8 @@ func (e *entry) decidingCriterion(f *entry) (by match.Criterion) {
 
 // A ranking is the entries of one listener, in order of precedence.
 type ranking struct {
-	entries []*entry
+	entries  []*entry
+	allGuard bool // the listener has filters, which make a guard of every rule
 
 	// The trees are made on demand. They are not the listener's own, since here
 	// an assignment says whether an extension holds. Each extension has its own tree.
@@ -84,7 +85,7 @@ var noExtension attribute
 
 // newRanking returns an empty ranking for a nil listener.
 func newRanking(l *route.Listener) *ranking {
-	r := &ranking{}
+	r := &ranking{allGuard: l.Guards()}
 	if l == nil {
 		return r
 	}

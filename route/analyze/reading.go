@@ -74,7 +74,7 @@ func (s *solver) guardOf(paths *value.Set, e *entry, r *ranking, hostname string
 	for _, rival := range slices.SortedFunc(r.overlaps.overlapping(reread), func(a, b *entry) int { return a.rank - b.rank }) {
 		switch _, meets := match.IntersectHosts(rival.Host, hostname); {
 		case !meets, slices.ContainsFunc(rival.conditions(), missesAll):
-		case rival.Value == e.Value, !rival.Value.Guards():
+		case rival.Value == e.Value, !r.guards(rival):
 			return nil
 		case covers(rival.Host, hostname) && !slices.ContainsFunc(rival.conditions(), mayFail):
 			return rival
@@ -114,9 +114,14 @@ func (t *pairComparison) alwaysRefusedOn(side int) bool {
 	return t.pair[side] != nil && t.guardAgainst(t.pair[side], t.rankings[side], t.search.hostname) != nil
 }
 
-// guards reports whether either rule of a pair guards.
-func (p pair) guards() bool {
-	return slices.ContainsFunc(p[:], func(e *entry) bool { return e != nil && e.conn == nil && e.Value.Guards() })
+// guards reports whether the rule of an entry guards on the ranking's listener.
+func (r *ranking) guards(e *entry) bool {
+	return e != nil && e.conn == nil && (r.allGuard || e.Value.Guards())
+}
+
+// guards reports whether either rule of the pair guards.
+func (t *pairComparison) guards() bool {
+	return t.rankings[0].guards(t.pair[0]) || t.rankings[1].guards(t.pair[1])
 }
 
 // tryDisguises looks for a change among other spellings of a guarded request. It is

@@ -52,6 +52,7 @@ func (d *differ) newRegion(ch portProtocol, hostname string, regions *match.Host
 
 func (r *region) compare() {
 	r.compareListenerTLS()
+	r.compareListenerFilters()
 	relevant := r.findCounterparts()
 	for _, e := range relevant[0] {
 		if counterpart := r.counterparts[e]; counterpart != nil {

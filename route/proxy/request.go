@@ -30,7 +30,7 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 	}
 	wire.EditRequest(out.Header, d.RequestEdits)
 	spellWebSocket(out.Header)
-	out.Host = d.Request.Host
+	out.Method, out.Host = d.Request.Method, d.Request.Host
 	x.trailers, out.Trailer = passingTrailers(out.Trailer, d.RequestEdits), nil
 	*out.URL = url.URL{RawQuery: wire.Query(d.Request.Query), ForceQuery: out.URL.ForceQuery}
 	setPath(out.URL, wire.Path(d.Request.Path))

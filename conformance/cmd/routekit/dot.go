@@ -22,7 +22,7 @@ func writeDot(w io.Writer, t *tree) {
 	for _, gateway := range t.Gateways {
 		gatewayID := g.node("shape=component", "Gateway "+gateway.Name)
 		for _, l := range gateway.Listeners {
-			listenerID := g.node("style=bold", l.title)
+			listenerID := g.listener(l)
 			g.edge(gatewayID, listenerID, "")
 			for _, h := range l.Hosts {
 				hostID := g.node("style=rounded", h.title())
@@ -37,6 +37,14 @@ func writeDot(w io.Writer, t *tree) {
 		g.node("shape=note", append([]string{"Assumed:"}, t.Assumed...)...)
 	}
 	fmt.Fprint(w, "}\n")
+}
+
+func (g *graph) listener(l listenerNode) (id int) {
+	lines := append([]string{l.title}, l.Filters...)
+	if l.Invalid != "" {
+		return g.node("style=bold, color=red", append(lines, "lets nothing through")...)
+	}
+	return g.node("style=bold", lines...)
 }
 
 func (g *graph) rule(r ruleNode) (id int) {

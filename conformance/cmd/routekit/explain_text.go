@@ -91,6 +91,9 @@ func reasonRows(x *explanation, rule *route.Rule) (rows []term.Row) {
 	}
 	if x.listener != nil {
 		add("listener", describeListener(x.listener))
+		for _, f := range listenerFiltersOf(x.listener) {
+			add("filter", f+", before matching")
+		}
 	}
 	add("gateway", x.Gateway)
 	return rows

@@ -41,7 +41,7 @@ func totalWeight(rule *route.Rule) (total int) {
 
 // filtersOf describes the filters that a rule runs on the way to its action.
 // It reads the spec, since that has the mirrors and the names of extensions.
-func filtersOf(rule *route.Rule) (lines []string) {
+func filtersOf(rule *route.Rule) []string {
 	var filters []api.Filter
 	switch r := rule.Route.Object.(type) {
 	case *api.HTTPRoute:
@@ -53,6 +53,25 @@ func filtersOf(rule *route.Rule) (lines []string) {
 			filters = r.Spec.Rules[rule.Index].Filters
 		}
 	}
+	return describeFilters(filters, rule.Route.Namespace)
+}
+
+// listenerFiltersOf describes the filters that a listener runs before it matches.
+func listenerFiltersOf(l *route.Listener) []string {
+	filters := l.Spec.Filters.Requests
+	lines := make([]string, len(filters))
+	for i, f := range filters {
+		if lines[i] = strings.Join(describeFilters(filters[i:i+1], l.Parent.Namespace), ""); f.ExternalAuth != nil {
+			ref := f.ExternalAuth.BackendRef
+			ref.Namespace = cmp.Or(ref.Namespace, l.Parent.Namespace)
+			lines[i] += " at " + ref.String()
+		}
+	}
+	return lines
+}
+
+// describeFilters describes the filters of an object in a namespace.
+func describeFilters(filters []api.Filter, namespace string) (lines []string) {
 	for _, f := range filters {
 		switch {
 		case f.RequestRedirect != nil:
@@ -60,7 +79,7 @@ func filtersOf(rule *route.Rule) (lines []string) {
 			lines = append(lines, f.Type+describeTarget("", f.URLRewrite.Hostname, 0, f.URLRewrite.Path))
 		case f.RequestMirror != nil:
 			ref := f.RequestMirror.BackendRef
-			ref.Namespace = cmp.Or(ref.Namespace, rule.Route.Namespace)
+			ref.Namespace = cmp.Or(ref.Namespace, namespace)
 			lines = append(lines, f.Type+" to "+ref.String())
 		case f.ExtensionRef != nil:
 			lines = append(lines, f.ExtensionRef.Kind+" "+f.ExtensionRef.Name)

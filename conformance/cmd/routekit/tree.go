@@ -46,6 +46,8 @@ type (
 		Port       int        `json:"port"`
 		Hostname   string     `json:"hostname,omitempty"`
 		Programmed bool       `json:"programmed"`
+		Filters    []string   `json:"filters,omitempty"` // run before matching
+		Invalid    string     `json:"invalid,omitempty"` // why they let nothing through
 		Hosts      []hostNode `json:"hosts"`
 
 		title string
@@ -86,8 +88,7 @@ func (c *call) tree(in *input, gatewayName string, args []string) error {
 	for _, g := range gateways {
 		node := gatewayNode{inspect.Name(g), g.Assumed, []listenerNode{}}
 		for _, l := range g.Listeners() {
-			node.Listeners = append(node.Listeners,
-				listenerNode{l.Name, l.Parent.String(), l.Protocol, l.Port, l.Hostname, l.Programmed, hostsOf(l), describeListener(l)})
+			node.Listeners = append(node.Listeners, newListenerNode(l))
 		}
 		t.Gateways = append(t.Gateways, node)
 	}
@@ -101,6 +102,17 @@ func (c *call) tree(in *input, gatewayName string, args []string) error {
 		t.print(c.out)
 	}
 	return nil
+}
+
+func newListenerNode(l *route.Listener) listenerNode {
+	node := listenerNode{
+		Name: l.Name, Parent: l.Parent.String(), Protocol: l.Protocol, Port: l.Port, Hostname: l.Hostname, Programmed: l.Programmed,
+		Filters: listenerFiltersOf(l), Hosts: hostsOf(l), title: describeListener(l),
+	}
+	if err := l.Err(); err != nil {
+		node.Invalid = err.Error()
+	}
+	return node
 }
 
 func hostsOf(l *route.Listener) []hostNode {
@@ -180,6 +192,12 @@ func (t *tree) print(p *term.Printer) {
 
 func (l listenerNode) print(p *term.Printer) {
 	p.Linef("  listener %s", l.title)
+	for _, f := range l.Filters {
+		p.Linef("    before matching: %s", f)
+	}
+	if l.Invalid != "" {
+		p.Linef("    %s", term.Red.Of("lets nothing through: "+l.Invalid))
+	}
 	if !l.Programmed {
 		p.Linef("    %s", term.Red.Of("not programmed, so it serves nothing"))
 	} else if len(l.Hosts) == 0 {

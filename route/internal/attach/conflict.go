@@ -13,7 +13,8 @@ import (
 // An HTTPRoute and a GRPCRoute cannot share a hostname on a listener, and the older
 // keeps it. A route's fate therefore depends only on older routes. Attaching routes
 // from the oldest on settles them all in one pass, and when a route comes or goes,
-// only newer routes need to be attached again.
+// only newer routes need to be attached again. With Options.ShareHostnames there is
+// no conflict, and nothing is claimed.
 
 // An Age ranks a route among its rivals.
 type Age struct {
@@ -42,9 +43,13 @@ func (c *claims) sides(p *Placement) (own, rivals *hostnameIndex) {
 	return &c.http, &c.grpc
 }
 
+func (s *Stage) mayConflict(p *Placement) bool {
+	return !s.options.ShareHostnames && spec.CarriesRequests(p.age.Key.Kind)
+}
+
 // claim enters a placement, and decides whether an older one displaces it.
 func (s *Stage) claim(p *Placement) {
-	if !spec.CarriesRequests(p.age.Key.Kind) {
+	if !s.mayConflict(p) {
 		return
 	}
 	c := s.claims[p.Listener]
@@ -70,7 +75,7 @@ func (s *Stage) claim(p *Placement) {
 // Detach gives up the hostnames that a route's placements claimed.
 func (s *Stage) Detach(placements []*Placement) {
 	for _, p := range placements {
-		if !spec.CarriesRequests(p.age.Key.Kind) {
+		if !s.mayConflict(p) {
 			return
 		}
 		own, rivals := s.claims[p.Listener].sides(p)

@@ -14,6 +14,8 @@ type Options struct {
 	// OnlyKnownParents passes over a parent that is not among Stage.Parents, since
 	// it may be another controller's. Otherwise such a parent refuses the route.
 	OnlyKnownParents bool
+	// ShareHostnames lets HTTPRoutes and GRPCRoutes have the same hostnames on a listener.
+	ShareHostnames bool
 	// Requeue must have a route attached again. It is called when an older route
 	// comes or goes that may displace it.
 	Requeue func(route api.Key)

@@ -3,7 +3,7 @@
 //
 // A GatewayClass, a Gateway and its ListenerSets go in. For the Gateway and for
 // each ListenerSet a [Parent] comes out, which holds a verdict on each listener:
-// the route kinds that it admits, its certificates, and its conflicts.
+// the route kinds that it admits, its certificates, its filters and its conflicts.
 //
 // The work has three steps, each for one object, so that a change to one of ten
 // thousand ListenerSets costs no more than a change to one of ten:

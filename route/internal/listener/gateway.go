@@ -23,7 +23,7 @@ func (s *Stage) Gateway(r *store.Reader, key api.Key) *Parent {
 		return nil
 	}
 	p := &Parent{Key: key, Gateway: key, Object: gateway, Assumed: !exists, ForcesHTTPS: r.ForceHTTPS(gateway).Or(false), notAccepted: invalid}
-	p.compileListeners(r, gateway.Spec.Listeners, gateway.Spec.TLS.Frontend)
+	s.compileListeners(r, p, gateway.Spec.Listeners, gateway.Spec.TLS.Frontend)
 	if exists {
 		p.markOwnConflicts()
 	}

@@ -8,14 +8,17 @@ import (
 	"slices"
 
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/policy"
+	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/route/internal/store"
 )
 
 // A listener can fail in degrees. One that is unsupported or conflicts takes no
-// traffic at all. One that lacks a certificate keeps its hostname and serves nothing,
-// so that its traffic cannot fall to a wider listener. Routes attach to all of them.
+// traffic at all. One that lacks a certificate or has an invalid filter keeps its
+// hostname and serves nothing, so that its traffic cannot fall to a wider listener.
+// One whose filter does not resolve answers 500. Routes attach to all of them.
 
 // A Listener is the verdict on one listener.
 type Listener struct {
@@ -25,11 +28,14 @@ type Listener struct {
 	// Kinds are the route kinds that it admits.
 	Kinds []string
 	// TLS is how it ends TLS, or nil if it does not.
-	TLS     *tls.Config
+	TLS *tls.Config
+	// Filters is nil if it has none.
+	Filters *resolve.ListenerFilters
 	Assumed []string
 
 	unsupported     *status.Fault // its protocol, port or TLS mode
 	conflict        *status.Fault
+	invalidFilter   *status.Fault
 	noCACertificate *status.Fault // to check clients with
 	noCertificate   *status.Fault
 	unresolved      *status.Fault
@@ -37,7 +43,7 @@ type Listener struct {
 
 // NotAccepted returns why the listener is not accepted, or nil.
 func (l *Listener) NotAccepted() *status.Fault {
-	return cmp.Or(l.unsupported, l.conflict, l.noCACertificate)
+	return cmp.Or(l.unsupported, l.conflict, l.invalidFilter, l.noCACertificate)
 }
 
 // NotProgrammed returns why the listener cannot serve, or nil.
@@ -61,7 +67,7 @@ func (l *Listener) usesTLS() bool {
 }
 
 // compileListeners gives p its listeners, as yet without their conflicts.
-func (p *Parent) compileListeners(r *store.Reader, specs []api.Listener, frontend *api.FrontendTLS) {
+func (s *Stage) compileListeners(r *store.Reader, p *Parent, specs []api.Listener, frontend *api.FrontendTLS) {
 	p.Listeners = make([]Listener, len(specs))
 	for i := range specs {
 		l, assumedBefore := &p.Listeners[i], len(r.Notes.Assumed)
@@ -73,9 +79,6 @@ func (p *Parent) compileListeners(r *store.Reader, specs []api.Listener, fronten
 		if port < 1 || port > math.MaxUint16 {
 			l.unsupported = status.Faultf(status.PortUnavailable, "%d is no port", port)
 		}
-		if len(l.Spec.Filters.Requests) > 0 {
-			l.unsupported = status.Faultf(status.UnsupportedValue, "listener filters are not supported")
-		}
 		l.selectKinds()
 		switch {
 		case p.Assumed && protocol != "HTTP" && protocol != "HTTPS":
@@ -83,8 +86,29 @@ func (p *Parent) compileListeners(r *store.Reader, specs []api.Listener, fronten
 		case !p.Assumed && l.usesTLS() && !l.Passthrough():
 			l.terminateTLS(r, p, frontend)
 		}
+		if l.Filters = s.resolve.ListenerFilters(r, p.Object, l.Spec); l.Filters != nil {
+			l.invalidFilter, l.unresolved = l.Filters.Invalid, l.unresolved.And(l.Filters.Unresolved)
+		}
 		l.Assumed = r.AssumedSince(assumedBefore)
 	}
+}
+
+// Uses returns which auth servers with policies the Gateway reaches through the
+// listeners of p. It is nil if there are none, or p is nil.
+func (p *Parent) Uses() *policy.Uses {
+	if p == nil || !p.TakesTraffic() {
+		return nil
+	}
+	var backends []api.Key
+	for i := range p.Listeners {
+		if l := &p.Listeners[i]; l.Filters != nil && l.NotAccepted() == nil {
+			backends = append(backends, l.Filters.WithPolicies...)
+		}
+	}
+	if backends == nil {
+		return nil
+	}
+	return &policy.Uses{Gateways: []api.Key{p.Gateway}, Backends: backends}
 }
 
 // selectKinds finds the route kinds that both the protocol and the listener allow.

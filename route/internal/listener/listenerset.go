@@ -43,7 +43,7 @@ func (s *Stage) ListenerSet(r *store.Reader, set *api.ListenerSet) *Parent {
 		p.refuse(status.Faultf(status.ParentNotAccepted, "%s is not accepted", p.Gateway))
 	default:
 		p.ForcesHTTPS = r.ForceHTTPS(set).Or(gateway.forcesHTTPS)
-		p.compileListeners(r, set.Spec.Listeners, gateway.frontend)
+		s.compileListeners(r, p, set.Spec.Listeners, gateway.frontend)
 		if !gateway.programmed {
 			p.notProgrammed = status.Faultf(status.ParentNotProgrammed, "%s is not programmed", p.Gateway)
 		}

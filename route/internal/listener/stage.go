@@ -3,6 +3,7 @@ package listener
 import (
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/incr"
+	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/route/internal/store"
 )
@@ -25,6 +26,7 @@ type Stage struct {
 	Unmerged, Merged incr.Collection[api.Key, *Parent]
 
 	options Options
+	resolve *resolve.Stage
 	classes *incr.View[api.Key, *api.GatewayClassSpec]
 	exists  *incr.View[api.Key, bool]
 	missing missingGateways
@@ -33,9 +35,10 @@ type Stage struct {
 	serving servingIndex
 }
 
-// NewStage returns a stage that compiles the objects of a store.
-func NewStage(e *incr.Engine, objects *store.Store, options Options) *Stage {
-	s := &Stage{options: options, missing: newMissingGateways(objects)}
+// NewStage returns a stage that compiles the objects of a store, and has another
+// resolve the filters of listeners.
+func NewStage(e *incr.Engine, objects *store.Store, filters *resolve.Stage, options Options) *Stage {
+	s := &Stage{options: options, resolve: filters, missing: newMissingGateways(objects)}
 	s.classes = incr.NewView(&objects.Objects, classAsSeen)
 	s.exists = incr.NewView(&objects.Objects, func(object api.Object) bool { return object != nil })
 	s.terms = incr.NewView(&s.Unmerged, termsOf)

@@ -11,4 +11,6 @@
 //   - A filter that is invalid or does not resolve makes its rule answer 500.
 //   - A backend that does not resolve makes its own share answer 500.
 //   - A mirror that does not resolve is left out.
+//
+// [Stage.ListenerFilters] does the same for the filters of a listener.
 package resolve

@@ -3,6 +3,7 @@ package resolve
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/routekit/routekit/match"
@@ -40,12 +41,25 @@ func (r *resolver) compileMatch(written *spec.Rule, i int) (err error) {
 	case written.HTTP != nil:
 		pattern, err = options.CompileHTTP(&written.HTTP[i])
 	case written.GRPC != nil:
-		pattern, err = options.CompileGRPC(&written.GRPC[i])
+		pattern, err = options.CompileGRPC(r.callsOnly(&written.GRPC[i]))
 	default:
 		return r.compileAddresses(&written.Addresses[i], i)
 	}
 	r.rule.Requests = append(r.rule.Requests, pattern)
 	return err
+}
+
+// isCall is [match.Request.IsGRPC] as a condition.
+var isCall = match.Field{Type: match.RegularExpression, Name: "Content-Type", Value: "(?i)^application/grpc.*"}
+
+// callsOnly narrows a match that names no service and no method, where hostnames are
+// shared. It outranks every path prefix, and would leave an HTTPRoute nothing.
+func (r *resolver) callsOnly(m *match.GRPC) *match.GRPC {
+	if !r.options.ShareHostnames || m.Method != nil && m.Method.Service+m.Method.Method != "" {
+		return m
+	}
+	// Of two conditions on one header only the first counts, so the match's own stays.
+	return &match.GRPC{Method: m.Method, Headers: append(slices.Clip(m.Headers), isCall)}
 }
 
 func (r *resolver) compileAddresses(m *match.Addresses, i int) error {

@@ -25,6 +25,8 @@ type Options struct {
 	Filters       map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error)
 	BackendKinds  map[api.GroupKind]func(api.Key, api.Object) error
 	NamedAddress  func(string) []netip.Prefix // may be nil
+	// ShareHostnames keeps a GRPCRoute from taking every request of its hostnames.
+	ShareHostnames bool
 }
 
 // A Rule is a rule with its references resolved.

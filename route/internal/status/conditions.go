@@ -54,12 +54,13 @@ const (
 
 // Why a listener is not accepted, conflicts or overlaps.
 const (
-	PortUnavailable      Reason = "PortUnavailable"
-	UnsupportedProtocol  Reason = "UnsupportedProtocol"  // also for a backend's port
-	NoValidCACertificate Reason = "NoValidCACertificate" // also for policies
-	ProtocolConflict     Reason = "ProtocolConflict"
-	HostnameConflict     Reason = "HostnameConflict" // also for routes
-	OverlappingHostnames Reason = "OverlappingHostnames"
+	PortUnavailable       Reason = "PortUnavailable"
+	UnsupportedProtocol   Reason = "UnsupportedProtocol"  // also for a backend's port
+	NoValidCACertificate  Reason = "NoValidCACertificate" // also for policies
+	ProtocolConflict      Reason = "ProtocolConflict"
+	HostnameConflict      Reason = "HostnameConflict" // also for routes
+	OverlappingHostnames  Reason = "OverlappingHostnames"
+	InvalidListenerFilter Reason = "InvalidListenerFilter"
 )
 
 // Why a route is not accepted, or is partly invalid.
@@ -84,6 +85,7 @@ const (
 	InvalidKind                 Reason = "InvalidKind"
 	BackendNotFound             Reason = "BackendNotFound"
 	InvalidRouteKinds           Reason = "InvalidRouteKinds"
+	InvalidListenerFilterRef    Reason = "InvalidListenerFilterRef"
 	InvalidCertificateRef       Reason = "InvalidCertificateRef"
 	InvalidClientCertificateRef Reason = "InvalidClientCertificateRef"
 	InvalidCACertificateRef     Reason = "InvalidCACertificateRef"
