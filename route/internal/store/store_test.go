@@ -82,7 +82,8 @@ Secret/shop/good: {stringData: {tls.crt: CERT, tls.key: KEY, ca.crt: CERT}}
 Secret/shop/bad: {stringData: {tls.crt: CERT}}
 Secret/pay/good: {stringData: {tls.crt: CERT, tls.key: KEY, ca.crt: CERT}}
 ConfigMap/shop/good: {data: {ca.crt: CERT}}
-ConfigMap/shop/bad: {data: {ca.crt: text}}`
+ConfigMap/shop/bad: {data: {ca.crt: text}}
+ClusterTrustBundle/good: {spec: {trustBundle: CERT}}`
 
 func TestCertificate(t *testing.T) {
 	for _, test := range []struct {
@@ -105,27 +106,29 @@ func TestCertificate(t *testing.T) {
 }
 
 func TestCACertificates(t *testing.T) {
-	key := func(kind, namespace, name string) api.Key {
-		return api.Key{Kind: kind, Namespace: namespace, Name: name}
+	ref := func(kind, namespace, name string) api.ObjectRef {
+		return api.ObjectRef{Kind: kind, Namespace: namespace, Name: name}
 	}
-	good := key("ConfigMap", "shop", "good")
+	good := ref("ConfigMap", "shop", "good")
 	for _, test := range []struct {
-		keys                  []api.Key
+		refs                  []api.ObjectRef
 		assume                bool
 		unresolved, noneValid string
 	}{
-		{[]api.Key{good, key("Secret", "shop", "good")}, false, "ok", "ok"},
-		{[]api.Key{good, key("ConfigMap", "shop", "bad")}, false, "InvalidCACertificateRef: ConfigMap/shop/bad holds no", "ok"},
-		{[]api.Key{key("Secret", "shop", "absent")}, false, "InvalidCACertificateRef: Secret/shop/absent does not", "NoValidCACertificate"},
-		{[]api.Key{key("Secret", "shop", "absent")}, true, "ok", "ok"},
-		{[]api.Key{key("Service", "shop", "good")}, true, "InvalidKind", "NoValidCACertificate"},
-		{[]api.Key{key("Secret", "pay", "good")}, true, "RefNotPermitted", "NoValidCACertificate"},
+		{[]api.ObjectRef{good, ref("Secret", "shop", "good")}, false, "ok", "ok"},
+		{[]api.ObjectRef{good, ref("ConfigMap", "shop", "bad")}, false, "InvalidCACertificateRef: ConfigMap/shop/bad holds no", "ok"},
+		{[]api.ObjectRef{ref("Secret", "shop", "absent")}, false, "InvalidCACertificateRef: Secret/shop/absent does not", "NoValidCACertificate"},
+		{[]api.ObjectRef{ref("Secret", "shop", "absent")}, true, "ok", "ok"},
+		{[]api.ObjectRef{ref("Service", "shop", "good")}, true, "InvalidKind", "NoValidCACertificate"},
+		{[]api.ObjectRef{ref("Secret", "pay", "good")}, true, "RefNotPermitted", "NoValidCACertificate"},
+		{[]api.ObjectRef{{Group: api.GroupCertificates, Kind: "ClusterTrustBundle", Name: "good"}}, false, "ok", "ok"},
+		{[]api.ObjectRef{{Group: api.GroupCertificates, Kind: "ClusterTrustBundle", Namespace: "shop", Name: "good"}}, false, "InvalidCACertificateRef", "NoValidCACertificate"},
 		{nil, false, "ok", "NoValidCACertificate"},
 	} {
-		cas := reader(t, test.assume, certificates).CACertificates(route, test.keys, status.InvalidKind)
+		cas := reader(t, test.assume, certificates).CACertificates(route, test.refs, status.InvalidKind)
 		unresolved, noneValid := stagetest.Fault(cas.Unresolved), stagetest.Fault(cas.NoneValid)
 		if !strings.HasPrefix(unresolved, test.unresolved) || !strings.HasPrefix(noneValid, test.noneValid) {
-			t.Errorf("%v: got %s and %s, want %s and %s", test.keys, unresolved, noneValid, test.unresolved, test.noneValid)
+			t.Errorf("%v: got %s and %s, want %s and %s", test.refs, unresolved, noneValid, test.unresolved, test.noneValid)
 		}
 	}
 }
