@@ -31,7 +31,10 @@ type Listener struct {
 	TLS *tls.Config
 	// Filters is nil if it has none.
 	Filters *resolve.ListenerFilters
-	Assumed []string
+	// KeyPairs and ClientCAs say where the certificates in TLS come from.
+	KeyPairs  []*store.KeyPair
+	ClientCAs []store.CASource
+	Assumed   []string
 
 	unsupported     *status.Fault // its protocol, port or TLS mode
 	conflict        *status.Fault

@@ -2,7 +2,6 @@ package listener
 
 import (
 	"cmp"
-	"crypto/tls"
 	"fmt"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/status"
+	"github.com/routekit/routekit/route/internal/store"
 )
 
 // A Parent is the verdict on a Gateway or a ListenerSet: something that routes attach to.
@@ -27,7 +27,7 @@ type Parent struct {
 	// Only a Gateway has the rest of the exported fields.
 	Addresses []api.Address
 	// ClientCertificate is what it shows to backends, if anything.
-	ClientCertificate    *tls.Certificate
+	ClientCertificate    *store.KeyPair
 	BadClientCertificate *status.Fault
 
 	origin                     match.Origin

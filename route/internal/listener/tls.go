@@ -37,7 +37,7 @@ func (l *Listener) addCertificates(r *store.Reader, parent api.Key, refs []api.O
 		certificate, f := r.Certificate(parent, ref, status.InvalidCertificateRef)
 		anyValid, unresolved = anyValid || f == nil, unresolved.And(f)
 		if certificate != nil {
-			l.TLS.Certificates = append(l.TLS.Certificates, *certificate)
+			l.TLS.Certificates, l.KeyPairs = append(l.TLS.Certificates, certificate.TLS), append(l.KeyPairs, certificate)
 		}
 	}
 	if len(refs) == 0 && !r.Assume(parent, "gets a certificate for listener "+l.Spec.Name+" in another way") {
@@ -55,7 +55,7 @@ func (l *Listener) checkClients(r *store.Reader, gateway api.Key, validation *ap
 	}
 	cas := r.CACertificates(gateway, validation.CACertificateRefs, status.InvalidCACertificateKind)
 	l.noCACertificate, l.unresolved = cas.NoneValid, l.unresolved.And(cas.Unresolved)
-	l.TLS.ClientCAs, l.TLS.ClientAuth = cas.Pool, tls.RequireAndVerifyClientCert
+	l.ClientCAs, l.TLS.ClientCAs, l.TLS.ClientAuth = cas.Sources, cas.Pool, tls.RequireAndVerifyClientCert
 	if isInsecure(validation) {
 		l.TLS.ClientAuth = tls.RequestClientCert
 	}

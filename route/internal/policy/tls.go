@@ -26,10 +26,11 @@ type TLS struct {
 	// Invalid is set if the backend must not be dialled.
 	Invalid *status.Fault
 	// Own is set for an XBackend, which takes nothing from the Gateway.
-	Own *OwnTLS
+	Own        *OwnTLS
+	Validation *api.BackendValidation
+	CAs        []store.CASource // none for the system's
 
-	validation *api.BackendValidation
-	roots      *x509.CertPool // nil for the system's
+	roots *x509.CertPool // nil for the system's
 
 	mu      sync.Mutex
 	configs map[api.Key]clientConfig // by Gateway
@@ -37,12 +38,12 @@ type TLS struct {
 
 // OwnTLS is what an XBackend says beyond how to check the server.
 type OwnTLS struct {
-	Certificate *tls.Certificate // to show, or nil
-	ALPN        string           // to offer, or ""
+	Certificate *store.KeyPair // to show, or nil
+	ALPN        string         // to offer, or ""
 }
 
 type clientConfig struct {
-	certificate *tls.Certificate
+	certificate *store.KeyPair
 	config      *tls.Config
 }
 
@@ -54,7 +55,7 @@ func (p *Policy) compileTLS(r *store.Reader, settings *api.BackendTLSPolicySpec)
 // NewTLS resolves the authorities in the validation of the object with that key.
 // The faults are for that object's conditions Accepted and ResolvedRefs.
 func NewTLS(r *store.Reader, key api.Key, validation *api.BackendValidation) (t *TLS, invalid, unresolved *status.Fault) {
-	t = &TLS{validation: validation}
+	t = &TLS{Validation: validation}
 	switch known := validation.WellKnownCACertificates; {
 	case known == "" || len(validation.CACertificateRefs) > 0:
 		var refs []api.ObjectRef
@@ -62,7 +63,7 @@ func NewTLS(r *store.Reader, key api.Key, validation *api.BackendValidation) (t 
 			refs = append(refs, api.ObjectRef{Group: ref.Group, Kind: ref.Kind, Name: ref.Name})
 		}
 		cas := r.CACertificates(key, refs, status.InvalidKind)
-		t.roots, invalid, unresolved = cas.Pool, cas.NoneValid, cas.Unresolved
+		t.roots, t.CAs, invalid, unresolved = cas.Pool, cas.Sources, cas.NoneValid, cas.Unresolved
 	case known != "System":
 		invalid = status.Faultf(status.Invalid, "wellKnownCACertificates %q is not supported", known)
 	}
@@ -80,13 +81,16 @@ func (t *TLS) Equal(u *TLS) bool {
 	if t == nil || u == nil {
 		return t == u
 	}
-	return t.roots.Equal(u.roots) && reflect.DeepEqual(t.validation, u.validation) && reflect.DeepEqual(t.Invalid, u.Invalid) &&
+	return t.roots.Equal(u.roots) && slices.EqualFunc(t.CAs, u.CAs, sameSource) &&
+		reflect.DeepEqual(t.Validation, u.Validation) && reflect.DeepEqual(t.Invalid, u.Invalid) &&
 		(t.Own == u.Own || t.Own != nil && u.Own != nil && *t.Own == *u.Own)
 }
 
+func sameSource(a, b store.CASource) bool { return a.Key == b.Key && slices.Equal(a.PEM, b.PEM) }
+
 // Config returns the configuration for a Gateway that shows the given certificate,
 // or none for nil. It returns the same pointer until that certificate changes.
-func (t *TLS) Config(gateway api.Key, certificate *tls.Certificate) *tls.Config {
+func (t *TLS) Config(gateway api.Key, certificate *store.KeyPair) *tls.Config {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	c, ok := t.configs[gateway]
@@ -100,15 +104,15 @@ func (t *TLS) Config(gateway api.Key, certificate *tls.Certificate) *tls.Config 
 	return c.config
 }
 
-func (t *TLS) newConfig(certificate *tls.Certificate) *tls.Config {
-	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: t.validation.Hostname, RootCAs: t.roots}
+func (t *TLS) newConfig(certificate *store.KeyPair) *tls.Config {
+	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: t.Validation.Hostname, RootCAs: t.roots}
 	if certificate != nil {
-		config.Certificates = []tls.Certificate{*certificate}
+		config.Certificates = []tls.Certificate{certificate.TLS}
 	}
 	if t.Own != nil && t.Own.ALPN != "" {
 		config.NextProtos = []string{t.Own.ALPN}
 	}
-	if len(t.validation.SubjectAltNames) > 0 {
+	if len(t.Validation.SubjectAltNames) > 0 {
 		// crypto/tls can only check the name that it sent, so we take over.
 		config.InsecureSkipVerify, config.VerifyConnection = true, t.verifyAltNames
 	}
@@ -128,8 +132,8 @@ func (t *TLS) verifyAltNames(state tls.ConnectionState) error {
 	if _, err := leaf.Verify(x509.VerifyOptions{Roots: t.roots, Intermediates: intermediates}); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(t.validation.SubjectAltNames, func(name api.SubjectAltName) bool { return holdsName(leaf, name) }) {
-		return fmt.Errorf("route: the certificate of %s has none of the policy's subjectAltNames", t.validation.Hostname)
+	if !slices.ContainsFunc(t.Validation.SubjectAltNames, func(name api.SubjectAltName) bool { return holdsName(leaf, name) }) {
+		return fmt.Errorf("route: the certificate of %s has none of the policy's subjectAltNames", t.Validation.Hostname)
 	}
 	return nil
 }

@@ -13,11 +13,17 @@ import (
 // Listeners and policies refer to two sorts of certificates: one to present, which
 // comes with its key, and those of the authorities to trust.
 
+// A KeyPair is a certificate to present, with the Secret that it comes from.
+type KeyPair struct {
+	Secret api.Key
+	TLS    tls.Certificate
+}
+
 // A parsedSecret is kept until its Secret changes, because parsing is slow and
 // because a proxy keeps its connections for as long as the pointer stays the same.
 type parsedSecret struct {
 	exists      bool
-	certificate *tls.Certificate // nil if it is not valid
+	certificate *KeyPair // nil if it is not valid
 }
 
 func (s *Store) parseSecret(t *incr.Task, key api.Key) parsedSecret {
@@ -29,12 +35,12 @@ func (s *Store) parseSecret(t *incr.Task, key api.Key) parsedSecret {
 	if err != nil {
 		return parsedSecret{exists: true} // the error may quote the Secret, so no status gets it
 	}
-	return parsedSecret{true, &certificate}
+	return parsedSecret{true, &KeyPair{key, certificate}}
 }
 
 // Certificate resolves a reference to a certificate and its key. One that is missing
 // or bad gets the reason invalid. For a Secret that is assumed, both results are nil.
-func (r *Reader) Certificate(from api.Key, ref api.ObjectRef, invalid status.Reason) (*tls.Certificate, *status.Fault) {
+func (r *Reader) Certificate(from api.Key, ref api.ObjectRef, invalid status.Reason) (*KeyPair, *status.Fault) {
 	key := spec.CertificateKey(ref, from.Namespace)
 	if f := r.CheckReferenceGrant(from, key); f != nil {
 		return nil, f
@@ -56,8 +62,33 @@ func (r *Reader) Certificate(from api.Key, ref api.ObjectRef, invalid status.Rea
 // CACertificates are the authorities behind a list of references.
 type CACertificates struct {
 	Pool       *x509.CertPool
+	Sources    []CASource    // those that resolve, since a pool cannot be read
 	Unresolved *status.Fault // of any reference
 	NoneValid  *status.Fault // set if no reference resolves
+}
+
+// A CASource is an object that holds authorities. One that is assumed has no PEM.
+type CASource struct {
+	Key api.Key
+	PEM []byte
+}
+
+// add reports whether pem holds any certificate.
+func (cas *CACertificates) add(key api.Key, pem []byte) bool {
+	ok := cas.Pool.AppendCertsFromPEM(pem)
+	if ok {
+		cas.Sources = append(cas.Sources, CASource{key, pem})
+	}
+	return ok
+}
+
+// assumeCA reports whether a missing object is taken to exist.
+func (r *Reader) assumeCA(cas *CACertificates, key api.Key) bool {
+	ok := r.Assume(key, "exists")
+	if ok {
+		cas.Sources = append(cas.Sources, CASource{Key: key})
+	}
+	return ok
 }
 
 // CACertificates resolves references to authorities. A reference to a kind that
@@ -65,7 +96,7 @@ type CACertificates struct {
 func (r *Reader) CACertificates(from api.Key, refs []api.ObjectRef, wrongKind status.Reason) CACertificates {
 	cas, anyValid := CACertificates{Pool: x509.NewCertPool()}, false
 	for _, ref := range refs {
-		f := r.addCACertificate(cas.Pool, from, ref, wrongKind)
+		f := r.addCACertificate(&cas, from, ref, wrongKind)
 		anyValid, cas.Unresolved = anyValid || f == nil, cas.Unresolved.And(f)
 	}
 	if !anyValid {
@@ -74,12 +105,12 @@ func (r *Reader) CACertificates(from api.Key, refs []api.ObjectRef, wrongKind st
 	return cas
 }
 
-func (r *Reader) addCACertificate(pool *x509.CertPool, from api.Key, ref api.ObjectRef, wrongKind status.Reason) *status.Fault {
+func (r *Reader) addCACertificate(cas *CACertificates, from api.Key, ref api.ObjectRef, wrongKind status.Reason) *status.Fault {
 	const entry = "ca.crt"
 	key := spec.CertificateKey(ref, from.Namespace)
 	if key.Group == api.GroupCertificates && key.Kind == "ClusterTrustBundle" {
 		key.Namespace = ref.Namespace
-		return r.addTrustBundle(pool, key)
+		return r.addTrustBundle(cas, key)
 	}
 	if !spec.IsCore(key, "ConfigMap") && !spec.IsCore(key, "Secret") {
 		return status.Faultf(wrongKind, "CA certificate %s has the kind %s, not ConfigMap, Secret or ClusterTrustBundle", key.Name, spec.KindName(key))
@@ -94,26 +125,26 @@ func (r *Reader) addCACertificate(pool *x509.CertPool, from api.Key, ref api.Obj
 	case *api.Secret:
 		pem = object.Data[entry]
 	default:
-		if r.Assume(key, "exists") {
+		if r.assumeCA(cas, key) {
 			return nil
 		}
 		return status.Faultf(status.InvalidCACertificateRef, "%s does not exist", key)
 	}
-	if !pool.AppendCertsFromPEM(pem) {
+	if !cas.add(key, pem) {
 		return status.Faultf(status.InvalidCACertificateRef, "%s holds no PEM certificate in %s", key, entry)
 	}
 	return nil
 }
 
 // addTrustBundle needs no ReferenceGrant, since a bundle is there for the whole cluster.
-func (r *Reader) addTrustBundle(pool *x509.CertPool, key api.Key) *status.Fault {
+func (r *Reader) addTrustBundle(cas *CACertificates, key api.Key) *status.Fault {
 	if key.Namespace != "" {
 		return status.Faultf(status.InvalidCACertificateRef, "the reference to ClusterTrustBundle %s cannot have a namespace", key.Name)
 	}
 	switch bundle, exists := r.Get(key).(*api.ClusterTrustBundle); {
-	case exists && !pool.AppendCertsFromPEM([]byte(bundle.Spec.TrustBundle)):
+	case exists && !cas.add(key, []byte(bundle.Spec.TrustBundle)):
 		return status.Faultf(status.InvalidCACertificateRef, "%s holds no PEM certificate in trustBundle", key)
-	case !exists && !r.Assume(key, "exists"):
+	case !exists && !r.assumeCA(cas, key):
 		return status.Faultf(status.InvalidCACertificateRef, "%s does not exist", key)
 	}
 	return nil

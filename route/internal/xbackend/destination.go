@@ -2,7 +2,6 @@ package xbackend
 
 import (
 	"cmp"
-	"crypto/tls"
 	"net"
 	"reflect"
 	"regexp"
@@ -112,7 +111,7 @@ func (d *Destination) setTLS(r *store.Reader, key api.Key, settings *api.XBacken
 	var invalid, badCertificate *status.Fault
 	d.TLS, invalid, d.unresolved = policy.NewTLS(r, key, validation)
 
-	var certificate *tls.Certificate
+	var certificate *store.KeyPair
 	if ref := settings.ClientCertificateRef; ref != nil {
 		certificate, badCertificate = r.Certificate(key, *ref, status.InvalidClientCertificateRef)
 	}
