@@ -16,6 +16,7 @@ var supportedFeatures = []string{
 	"GatewayHTTPListenerIsolation",
 	"GatewayHTTPSListenerDetectMisdirectedRequests",
 	"GatewayInfrastructure",
+	"GatewayListenerFilters",
 	"GatewayPort8080",
 	"GatewayRouteHostnameIntersectionPrecedence",
 	"GatewayStaticAddresses",

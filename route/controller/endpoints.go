@@ -1,7 +1,8 @@
 package controller
 
 // For the condition Ready, this file counts the endpoints that a route's requests
-// depend on: those of its backends and auth servers, but not of its mirrors.
+// depend on: those of its backends, and of its own and its listeners' auth servers,
+// but not of its mirrors.
 
 import (
 	"cmp"
@@ -15,34 +16,40 @@ import (
 )
 
 // backendsOf also writes to digest what changes whenever the endpoints do.
-func (c *Controller) backendsOf(r *route.Route, digest *maphash.Hash) []route.BackendReadiness {
-	var counts []route.BackendReadiness
-	add := func(ref target.BackendRef, count func() (ready, total int)) {
-		if !slices.ContainsFunc(counts, func(b route.BackendReadiness) bool { return b.Backend == ref }) {
-			ready, total := count()
-			counts = append(counts, route.BackendReadiness{Backend: ref, Ready: ready, Total: total})
-		}
-	}
+func (c *Controller) backendsOf(r *route.Route, digest *maphash.Hash) (all counts) {
 	for i := range r.Rules {
 		rule := &r.Rules[i]
 		filters := rule.Filters()
 		for j := range rule.Backends {
 			if b := &rule.Backends[j]; b.Weight() > 0 {
 				filters = append(slices.Clip(filters), b.Filters()...)
-				add(b.Ref(), func() (int, int) { return c.countBackend(b, digest) })
+				all.add(b.Ref(), func() (int, int) { return c.countBackend(b, digest) })
 			}
 		}
-		for _, f := range filters {
-			if auth, ok := f.(*filter.ExternalAuth); ok {
-				ref := auth.BackendRef
-				ref.Kind, ref.Namespace = cmp.Or(ref.Kind, "Service"), cmp.Or(ref.Namespace, r.Namespace)
-				if port, ok := c.servicePort(ref); ok {
-					add(ref, func() (int, int) { return c.count(port, digest) })
-				}
+		c.addAuthServers(&all, filters, digest)
+	}
+	return all
+}
+
+// counts has each backend once.
+type counts []route.BackendReadiness
+
+func (all *counts) add(ref target.BackendRef, count func() (ready, total int)) {
+	if !slices.ContainsFunc(*all, func(b route.BackendReadiness) bool { return b.Backend == ref }) {
+		ready, total := count()
+		*all = append(*all, route.BackendReadiness{Backend: ref, Ready: ready, Total: total})
+	}
+}
+
+// addAuthServers takes the compiled filters of a rule or a listener.
+func (c *Controller) addAuthServers(all *counts, filters []filter.Filter, digest *maphash.Hash) {
+	for _, f := range filters {
+		if auth, ok := f.(*filter.ExternalAuth); ok {
+			if port, ok := c.servicePort(auth.BackendRef); ok {
+				all.add(auth.BackendRef, func() (int, int) { return c.count(port, digest) })
 			}
 		}
 	}
-	return counts
 }
 
 func (c *Controller) countBackend(b *route.Backend, digest *maphash.Hash) (ready, total int) {

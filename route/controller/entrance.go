@@ -17,6 +17,7 @@ type entrance struct {
 	gateway    *route.Gateway
 	listeners  []*route.Listener
 	generation int64  // of the Gateway
+	backends   counts // the route's, and the listeners' auth servers
 	closed     string // why a request may not get in, if so
 }
 
@@ -34,6 +35,8 @@ func (s snapshot) entrance(r *route.Route, parent route.Parent) entrance {
 	for _, l := range e.listeners {
 		if !l.Programmed || s.failures.of(e.gateway, l) != nil {
 			e.closed = fmt.Sprintf("listener %s of %s is not programmed", l.Name, l.Parent)
+		} else if l.Err() != nil {
+			e.closed = fmt.Sprintf("a filter of listener %s of %s does not resolve", l.Name, l.Parent)
 		}
 	}
 	if status.Conditions.Get("Programmed").Status != "True" {

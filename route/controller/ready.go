@@ -112,6 +112,10 @@ func (r *readiness) judge(key api.Key) verdict {
 	var entrances []entrance
 	for _, parent := range compiled.Parents() {
 		e := served.entrance(compiled, parent)
+		e.backends = slices.Clip(backends)
+		for _, l := range e.listeners {
+			r.addAuthServers(&e.backends, l.Filters(), &inputs)
+		}
 		entrances = append(entrances, e)
 		maphash.WriteComparable(&inputs, e.generation)
 		maphash.WriteComparable(&inputs, e.closed)
@@ -122,7 +126,7 @@ func (r *readiness) judge(key api.Key) verdict {
 
 	status, lagging := &api.RouteStatus{Parents: slices.Clone(computed.Parents)}, false
 	for i, parent := range status.Parents {
-		facts := route.Readiness{Acknowledged: []int64{generation}, Backends: backends, Endpoints: r.config.Ready.Endpoints}
+		facts := route.Readiness{Acknowledged: []int64{generation}, Backends: entrances[i].backends, Endpoints: r.config.Ready.Endpoints}
 		c := facts.Condition(parent) // as if this were the only replica
 		if closed := entrances[i].closed; c.Status == "True" && closed != "" {
 			c.Status, c.Reason, c.Message = "False", "AwaitingGateway", closed

@@ -106,22 +106,30 @@ func TestReadyNeedsAWayThrough(t *testing.T) {
 		return "\n---" + strings.Replace(gateway, "generation: 1", "generation: 2", 1)[:strings.Index(gateway, "listeners: [")] +
 			`listeners: [{name: http, protocol: HTTP, port: 80}, {name: https, protocol: HTTPS, port: 443, hostname: ` + hostname + `, tls: {certificateRefs: [{name: missing}]}}]`
 	}
+	withAuth := func(service string) string {
+		return "\n---" + strings.Replace(gateway, "generation: 1", "generation: 2", 1)[:strings.Index(gateway, "listeners: [")] +
+			`listeners: [{name: http, protocol: HTTP, port: 80, filters: {requests: [{type: ExternalAuth,
+    externalAuth: {protocol: HTTP, http: {}, backendRef: {name: ` + service + `, port: 80}}}]}}]`
+	}
 	named := httpRoute(1, redirect) + "  hostnames: [cart.test]"
 	for name, test := range map[string]struct {
 		objects, want string
 		serveErr      error
 	}{
-		"no endpoints":        {objects: httpRoute(1, toCart), want: "AwaitingEndpoints"},
-		"an unready pod":      {objects: httpRoute(1, toCart) + "---" + endpoints("a", onePod+","+unready), want: "AwaitingEndpoints"},
-		"a terminating pod":   {objects: httpRoute(1, toCart) + "---" + endpoints("a", onePod+","+terminating), want: "Ready"},
-		"a pod in two slices": {objects: httpRoute(1, toCart) + "---" + endpoints("a", unready) + "\n---" + endpoints("b", `{addresses: [10.0.0.2]}`), want: "Ready"},
-		"a weight of zero":    {objects: httpRoute(1, `{backendRefs: [{name: cart, port: 80, weight: 0}]}`), want: "Ready"},
-		"an external name":    {objects: httpRoute(1, toCart) + external, want: "Ready"},
-		"an idle auth server": {objects: httpRoute(1, auth), want: "AwaitingEndpoints"},
-		"a missing Service":   {objects: httpRoute(1, `{backendRefs: [{name: missing, port: 80}]}`), want: "AwaitingReferences"},
-		"its certificate":     {objects: named + withoutCertificate("cart.test"), want: "AwaitingGateway"},
-		"another certificate": {objects: named + withoutCertificate("other.test"), want: "Ready"},
-		"a failed data plane": {objects: named, serveErr: errors.New("busy"), want: "AwaitingGateway"},
+		"no endpoints":           {objects: httpRoute(1, toCart), want: "AwaitingEndpoints"},
+		"an unready pod":         {objects: httpRoute(1, toCart) + "---" + endpoints("a", onePod+","+unready), want: "AwaitingEndpoints"},
+		"a terminating pod":      {objects: httpRoute(1, toCart) + "---" + endpoints("a", onePod+","+terminating), want: "Ready"},
+		"a pod in two slices":    {objects: httpRoute(1, toCart) + "---" + endpoints("a", unready) + "\n---" + endpoints("b", `{addresses: [10.0.0.2]}`), want: "Ready"},
+		"a weight of zero":       {objects: httpRoute(1, `{backendRefs: [{name: cart, port: 80, weight: 0}]}`), want: "Ready"},
+		"an external name":       {objects: httpRoute(1, toCart) + external, want: "Ready"},
+		"an idle auth server":    {objects: httpRoute(1, auth), want: "AwaitingEndpoints"},
+		"a missing Service":      {objects: httpRoute(1, `{backendRefs: [{name: missing, port: 80}]}`), want: "AwaitingReferences"},
+		"its certificate":        {objects: named + withoutCertificate("cart.test"), want: "AwaitingGateway"},
+		"another certificate":    {objects: named + withoutCertificate("other.test"), want: "Ready"},
+		"a listener's idle auth": {objects: named + withAuth("cart"), want: "AwaitingEndpoints"},
+		"a listener's auth":      {objects: named + withAuth("cart") + "\n---" + endpoints("a", onePod), want: "Ready"},
+		"a listener's lost auth": {objects: named + withAuth("missing"), want: "AwaitingGateway"},
+		"a failed data plane":    {objects: named, serveErr: errors.New("busy"), want: "AwaitingGateway"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, Config{Ready: &ReadyConfig{}, Options: []route.Option{route.AllowExternalNames()}})
