@@ -15,7 +15,7 @@ import (
 )
 
 // unclaimed are the features of the suite that the gateway lacks.
-var unclaimed = conformance.WithoutFeatures("grpc", "tls", "tls-terminate", "tcp", "udp", "external-auth")
+var unclaimed = conformance.WithoutFeatures("grpc", "tls", "tls-terminate", "tcp", "udp", "external-auth", "listener-filter")
 
 func TestSpec(t *testing.T) {
 	files, err := conformance.Suite()
