@@ -38,6 +38,8 @@ type AuthRequest struct {
 	// Authorizer that wraps the one that does the talking.
 	Address string
 	TLS     *tls.Config
+	// HTTP2 reports that Backend takes only HTTP/2. The caller fills it in too.
+	HTTP2 bool
 
 	// Request has only the headers that the server may see, and for HTTP its
 	// path has the configured prefix.

@@ -24,6 +24,7 @@ func (a *authLocator) Authorize(ctx context.Context, req *filter.AuthRequest) (v
 		if req.TLS, err = a.gateway.BackendTLS(server); err != nil {
 			return verdict, err
 		}
+		req.HTTP2 = server.HTTPVersion() == 2
 		if a.env.State != nil {
 			// Without an address the Authorizer fails, unless it has its own way there.
 			req.Address, _ = a.env.State.Pick(server, nil, a.env.Rand)

@@ -24,7 +24,7 @@ const controller = "example.com/ours"
 
 func TestIncrementalEqualsFresh(t *testing.T) {
 	cert := newIdentity(t, "a.example.com")
-	modes := [][]route.Option{nil, {route.AssumeMissing()}, {route.WithControllerName(controller)}}
+	modes := [][]route.Option{nil, {route.AssumeMissing(), route.AllowExternalNames()}, {route.WithControllerName(controller)}}
 	for seed := range uint64(12) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := world{rand.New(rand.NewPCG(seed, 0)), t, cert}

@@ -71,7 +71,14 @@ func (w world) listenerFilters() string {
 	}) + "]}"
 }
 
+func (w world) authority() string {
+	return w.one(`{group: "", kind: ConfigMap, name: ca}`, "{group: certificates.k8s.io, kind: ClusterTrustBundle, name: ca}")
+}
+
 func (w world) backend() string {
+	if w.IntN(4) == 0 {
+		return "{group: gateway.networking.x-k8s.io, kind: XBackend, name: s1}"
+	}
 	return fmt.Sprintf("{name: %s, namespace: %s, port: 80}", w.one("s1", "s2"), w.namespace())
 }
 
@@ -136,7 +143,8 @@ func (w world) bystanders() []api.Object {
 func (w world) object() api.Object {
 	kind := w.one("HTTPRoute", "HTTPRoute", "HTTPRoute", "GRPCRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute",
 		"Gateway", "Gateway", "ListenerSet", "GatewayClass", "Service", "Service", "Secret", "ConfigMap", "Namespace",
-		"ReferenceGrant", "BackendTLSPolicy", "XBackendTrafficPolicy", "DirectResponse", "Route", "settings")
+		"ReferenceGrant", "BackendTLSPolicy", "XBackendTrafficPolicy", "DirectResponse", "Route", "settings",
+		"XBackend", "XBackend", "ClusterTrustBundle", "XTelemetryPolicy")
 	switch t := w.t; kind {
 	case "GatewayClass":
 		return build(t, kind, "name: c", "spec: {controllerName: %s, %s}", w.one(controller, controller, controller, "example.com/other"),
@@ -145,7 +153,7 @@ func (w world) object() api.Object {
 		return build(t, kind, w.meta("g1", "g1", "g2"), "spec: {gatewayClassName: c, listeners: [%s], allowedListeners: {namespaces: %s}, %s}",
 			w.listeners(), w.namespaces(), w.one("", "defaultScope: All", "defaultScope: All", "tls: {backend: {clientCertificateRef: {name: cert}}}",
 				`infrastructure: {parametersRef: {group: "", kind: ConfigMap, name: ca}}`, "addresses: [{value: 192.0.2.9}]",
-				`tls: {frontend: {default: {validation: {caCertificateRefs: [{group: "", kind: ConfigMap, name: ca}]}}}}`))
+				"tls: {frontend: {default: {validation: {caCertificateRefs: ["+w.authority()+"]}}}}"))
 	case "ListenerSet":
 		return build(t, kind, w.meta("l1", "l2"), "spec: {parentRef: {name: %s, namespace: default}, listeners: [%s]}", w.one("g1", "g2"), w.listeners())
 	case "Service":
@@ -161,11 +169,25 @@ func (w world) object() api.Object {
 		return build(t, kind, w.meta("x", "z"), `spec: {from: [{group: gateway.networking.k8s.io, kind: %s, namespace: %s}], to: [{group: "", kind: %s}]}`,
 			w.one("HTTPRoute", "HTTPRoute", "GRPCRoute", "ListenerSet", "Gateway"), w.one("default", "team"), w.one("Service", "Service", "Secret"))
 	case "BackendTLSPolicy":
-		return build(t, kind, w.meta("p1", "p2"), `spec: {targetRefs: [{group: "", kind: Service, name: %s}], validation: {hostname: %s, caCertificateRefs: [{group: "", kind: ConfigMap, name: ca}]}}`,
-			w.one("s1", "s2", "s1, sectionName: main"), w.one("a.test", "b.test"))
+		return build(t, kind, w.meta("p1", "p2"), `spec: {targetRefs: [{group: "", kind: Service, name: %s}], validation: {hostname: %s, caCertificateRefs: [%s]}}`,
+			w.one("s1", "s2", "s1, sectionName: main"), w.one("a.test", "b.test"), w.authority())
 	case "XBackendTrafficPolicy":
 		return build(t, kind, w.meta("p1", "p2"), `spec: {targetRefs: [{group: "", kind: Service, name: %s}], %s}`, w.one("s1", "s2"),
 			w.one("sessionPersistence: {sessionName: a}", "sessionPersistence: {sessionName: b}", "retryConstraint: {}"))
+	case "XBackend":
+		const pods = "type: EndpointSelector, endpointSelector: {matchLabels: {a: b}}"
+		validation := "validation: {hostname: a.test, caCertificateRefs: [" + w.authority() + "]}"
+		return build(t, kind, w.meta("s1"), "spec: {port: {number: 80}, %s, %s}",
+			w.one(pods, pods+", sessionPersistence: {}", "type: ExternalHostname, externalHostname: {hostname: a.test}"),
+			w.one("", "protocol: H2C", "protocol: HTTP11", "tls: {mode: ServerOnly, "+validation+"}",
+				"tls: {mode: ClientAndServer, clientCertificateRef: {name: cert}, "+validation+"}"))
+	case "ClusterTrustBundle":
+		pem := w.one(w.cert.authority("ca").Data["ca.crt"], "")
+		return &api.ClusterTrustBundle{Metadata: api.ObjectMeta{Name: "ca"}, Spec: api.ClusterTrustBundleSpec{TrustBundle: pem}}
+	case "XTelemetryPolicy":
+		return &api.XTelemetryPolicy{Metadata: api.ObjectMeta{Namespace: "default", Name: "t"}, Spec: api.TelemetryPolicySpec{
+			TargetRefs: []api.TargetRef{{Group: api.GroupGateway, Kind: "Gateway", Name: w.one("g1", "g2")}},
+		}}
 	case "DirectResponse":
 		return build(t, kind, w.meta("d"), "spec: {status: %s}", w.one("200", "410"))
 	case "Route":

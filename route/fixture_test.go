@@ -24,6 +24,9 @@ var apiVersions = map[string]string{
 	"Service": "v1", "Secret": "v1", "ConfigMap": "v1", "Namespace": "v1",
 	"EndpointSlice":         "discovery.k8s.io/v1",
 	"XBackendTrafficPolicy": "gateway.networking.x-k8s.io/v1alpha1",
+	"XBackend":              "gateway.networking.x-k8s.io/v1alpha1",
+	"XTelemetryPolicy":      "gateway.networking.x-k8s.io/v1alpha1",
+	"ClusterTrustBundle":    "certificates.k8s.io/v1",
 	"DirectResponse":        "gateway.kgateway.dev/v1alpha1",
 	"Route":                 "serving.knative.dev/v1",
 }

@@ -22,6 +22,7 @@ type Option func(*options)
 type options struct {
 	assume         bool
 	ambiguousPaths bool
+	trustBundleAPI func() bool
 	listeners      listener.Options
 	rules          resolve.Options
 }
@@ -53,7 +54,13 @@ func WithFeatures(names ...string) Option {
 	return func(o *options) { o.listeners.Features = slices.Compact(slices.Sorted(slices.Values(names))) }
 }
 
-// AssumeMissing takes missing Services, Secrets, ConfigMaps, Namespaces and
+// WithTrustBundleAPI tells whether the cluster serves ClusterTrustBundles. If not, a
+// reference to one gets InvalidKind, and no GatewayClass lists that feature.
+func WithTrustBundleAPI(served func() bool) Option {
+	return func(o *options) { o.trustBundleAPI = served }
+}
+
+// AssumeMissing takes missing backends, certificates, Namespaces and
 // Gateways to exist, and passes over unknown filters and parameters. It is for
 // tools that read a part of a cluster's objects, never for serving traffic.
 // [Table.Assumptions] lists what was assumed. ReferenceGrants never are.

@@ -89,6 +89,7 @@ func newPipeline(o options) *pipeline {
 	p.addStages()
 	isController := o.listeners.Controller != ""
 	p.store = store.New(&p.engine, o.assume)
+	p.store.TrustBundleAPI = o.trustBundleAPI
 	p.expand = expand.NewStage(p.store)
 	p.policies = policy.NewStage(policy.Options{
 		Controller: p.controller(), OnlyUsedTargets: isController,

@@ -41,14 +41,27 @@ func startBackends(objects []api.Object, ip netip.Addr) (*backends, []*api.Endpo
 	b.ctx, b.cancel = context.WithCancel(context.Background())
 	var slices []*api.EndpointSlice
 	for _, object := range objects {
-		service, ok := object.(*api.Service)
-		if !ok || service.Spec.Type == "ExternalName" {
+		var slice *api.EndpointSlice
+		var ports []api.ServicePort
+		var echoOn func(api.ServicePort) *echo
+		switch o := object.(type) {
+		case *api.Service:
+			if o.Spec.Type != "ExternalName" {
+				slice, ports = newSlice(o, "kubernetes.io/service-name", "-echo", ip), o.Spec.Ports
+				echoOn = func(port api.ServicePort) *echo { return newEcho(b, o, port, objects) }
+			}
+		case *api.XBackend:
+			if o.Spec.EndpointSelector != nil {
+				slice, ports = newSlice(o, "routekit/xbackend", "-xbackend", ip), []api.ServicePort{{Protocol: "TCP"}, {Protocol: "UDP"}}
+				echoOn = func(api.ServicePort) *echo { return newXBackendEcho(b, o) }
+			}
+		}
+		if slice == nil {
 			continue
 		}
-		slice := newSlice(service, ip)
-		for _, port := range service.Spec.Ports {
+		for _, port := range ports {
 			protocol := cmp.Or(port.Protocol, "TCP")
-			number, err := b.open(newEcho(b, service, port, objects), protocol, ip)
+			number, err := b.open(echoOn(port), protocol, ip)
 			if err != nil {
 				b.close()
 				return nil, nil, err
@@ -60,11 +73,12 @@ func startBackends(objects []api.Object, ip netip.Addr) (*backends, []*api.Endpo
 	return b, slices, nil
 }
 
-func newSlice(service *api.Service, ip netip.Addr) *api.EndpointSlice {
+// newSlice returns a slice without ports, whose label names its backend.
+func newSlice(backend api.Object, label, suffix string, ip netip.Addr) *api.EndpointSlice {
 	slice := &api.EndpointSlice{Metadata: api.ObjectMeta{
-		Namespace: service.Metadata.Namespace,
-		Name:      service.Metadata.Name + "-echo",
-		Labels:    map[string]string{"kubernetes.io/service-name": service.Metadata.Name},
+		Namespace: backend.Meta().Namespace,
+		Name:      backend.Meta().Name + suffix,
+		Labels:    map[string]string{label: backend.Meta().Name},
 	}}
 	slice.AddressType = "IPv4"
 	if ip.Is6() {
@@ -90,6 +104,14 @@ func newEcho(b *backends, service *api.Service, port api.ServicePort, objects []
 			}
 		}
 	}
+	return e
+}
+
+func newXBackendEcho(b *backends, backend *api.XBackend) *echo {
+	settings := &backend.Spec.TLS
+	e := &echo{backends: b, name: target.BackendRef{Namespace: backend.Metadata.Namespace, Name: backend.Metadata.Name}.String()}
+	e.needsTLS = cmp.Or(settings.Mode, "None") != "None"
+	e.needsPublicCertificate = e.needsTLS && (settings.Validation == nil || settings.Validation.WellKnownCACertificates == "System")
 	return e
 }
 

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"net/netip"
+	"reflect"
 	"slices"
 
 	"github.com/routekit/routekit/route"
@@ -93,14 +94,14 @@ func (p *addressPool) assign() (changed []*api.Gateway) {
 		p.claim(holders, g, g.Status.Addresses)
 	}
 	for _, g := range gateways {
-		p.claim(holders, g, g.Spec.Addresses)
+		p.claim(holders, g, withinScope(g.Spec.Addresses))
 	}
 	previous := p.assigned
 	p.assigned, p.dirty = make(map[api.Key]assignment), false
 	for _, g := range gateways {
 		addresses, err := p.choose(holders, g)
 		p.assigned[g.Key()] = assignment{addresses, err}
-		if old := previous[g.Key()]; !slices.Equal(old.addresses, addresses) || fmt.Sprint(old.err) != fmt.Sprint(err) {
+		if old := previous[g.Key()]; !reflect.DeepEqual(old.addresses, addresses) || fmt.Sprint(old.err) != fmt.Sprint(err) {
 			changed = append(changed, g)
 		}
 	}
@@ -126,6 +127,7 @@ func (p *addressPool) choose(holders map[netip.Addr]*api.Gateway, g *api.Gateway
 			return nil, fmt.Errorf("%w: only type IPAddress is served, not %q", route.ErrUnsupportedAddress, want.Type)
 		}
 	}
+	wanted = withinScope(wanted) // the compiler reports the others
 	spare := slices.DeleteFunc(parseIPs(g.Status.Addresses), func(ip netip.Addr) bool {
 		return holders[ip] != g || slices.Contains(parseIPs(wanted), ip)
 	})
@@ -145,9 +147,17 @@ func (p *addressPool) choose(holders map[netip.Addr]*api.Gateway, g *api.Gateway
 			}
 			holders[ip] = g
 		}
-		chosen = append(chosen, api.Address{Type: "IPAddress", Value: ip.String()})
+		chosen = append(chosen, api.Address{Type: "IPAddress", Value: ip.String(), Routability: want.Routability})
 	}
 	return chosen, nil
+}
+
+// withinScope returns the requests that ask for no routability, or for the one that
+// promises nothing. The pool cannot know from where its range is reachable.
+func withinScope(requests []api.Address) []api.Address {
+	return slices.DeleteFunc(slices.Clone(requests), func(a api.Address) bool {
+		return a.Routability != nil && *a.Routability != "" && *a.Routability != "testing.x-k8s.io/sentinel"
+	})
 }
 
 // free searches from a place that the Gateway's name picks. Counting from the

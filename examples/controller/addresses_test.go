@@ -22,6 +22,8 @@ func fields(list string) []api.Address {
 		switch field {
 		case "any":
 			addresses = append(addresses, api.Address{Type: "IPAddress"})
+		case "Cluster", "testing.x-k8s.io/sentinel":
+			addresses = append(addresses, api.Address{Routability: &field})
 		case "example.com":
 			addresses = append(addresses, api.Address{Type: "Hostname", Value: field})
 		default:
@@ -81,6 +83,7 @@ func TestAddressPool(t *testing.T) {
 		{"a request that is no address", one, []claim{{spec: "soon"}}, []string{"unusable"}},
 		{"another type", one, []claim{{spec: "198.51.100.1 example.com"}}, []string{"unsupported"}},
 		{"another class takes nothing", one, []claim{{class: "theirs"}, {}}, []string{"", "192.0.2.0"}},
+		{"a routability that is not served takes nothing", one, []claim{{spec: "Cluster"}, {spec: "Cluster testing.x-k8s.io/sentinel"}}, []string{"", "192.0.2.0"}},
 		{"IPv6", "2001:db8::5/128", []claim{{}}, []string{"2001:db8::5"}},
 	} {
 		pool, gateways := newPool(test.prefix, test.claims...)

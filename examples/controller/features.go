@@ -5,11 +5,13 @@ package main
 var supportedFeatures = []string{
 	"BackendTLSPolicy",
 	"BackendTLSPolicySANValidation",
+	"ClusterTrustBundle",
 	"GRPCRoute",
 	"GRPCRouteNamedRouteRule",
 	"GRPCRouteRequestHeaderModifier",
 	"Gateway",
 	"GatewayAddressEmpty",
+	"GatewayAddressRoutability",
 	"GatewayBackendClientCertificate",
 	"GatewayFrontendClientCertificateValidation",
 	"GatewayFrontendClientCertificateValidationInsecureFallback",

@@ -36,11 +36,12 @@ type visibleAction struct {
 }
 
 type backendAction struct {
-	ref         target.BackendRef
-	weight      int
-	failing     bool
-	compiled    []filter.Filter
-	overTLSName string // "" for plain text
+	ref                target.BackendRef
+	weight             int
+	failing            bool
+	compiled           []filter.Filter
+	overTLSName        string // "" for plain text
+	external, protocol string
 }
 
 // actionOf returns what an entry of a listener does, and nil for a nil entry.
@@ -59,7 +60,7 @@ func newAction(s *gatewayIndex, l *route.Listener, e *entry) *action {
 	a := &action{visibleAction: visibleAction{broken: rule.Err() != nil, forcesHTTPS: l.ForcesHTTPS(rule.Route), compiled: rule.Filters()}}
 	for i := range rule.Backends {
 		b := &rule.Backends[i]
-		ba := backendAction{ref: b.Ref(), weight: b.Weight(), failing: b.Err() != nil, compiled: b.Filters()}
+		ba := backendAction{ref: b.Ref(), weight: b.Weight(), failing: b.Err() != nil, compiled: b.Filters(), external: b.ExternalAddress(), protocol: b.Protocol()}
 		if config, err := s.BackendTLS(b); err != nil && !l.Passthrough {
 			ba.failing = true
 		} else if config != nil && !l.Passthrough {

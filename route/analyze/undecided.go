@@ -98,7 +98,7 @@ func handshakeOf(l *route.Listener) handshake {
 // no clock, no auth server and an empty response, may not show it.
 func (a *action) hiddenChanges(b *action) (what []string) {
 	note := func(name string, x, y any) {
-		if !reflect.DeepEqual(x, y) {
+		if !reflect.DeepEqual(x, y) && !slices.Contains(what, name) {
 			what = append(what, name)
 		}
 	}
@@ -113,8 +113,15 @@ func (a *action) hiddenChanges(b *action) (what []string) {
 		note(filterType, a.hiddenFilters(filterType), b.hiddenFilters(filterType))
 	}
 	for _, x := range a.backends {
-		if slices.ContainsFunc(b.backends, func(y backendAction) bool { return x.ref == y.ref && x.overTLSName != y.overTLSName }) {
-			return append(what, "backend TLS")
+		for _, y := range b.backends {
+			if x.ref != y.ref {
+				continue
+			}
+			note("backend TLS", x.overTLSName, y.overTLSName)
+			if !x.failing && !y.failing { // an outcome shows that
+				note("a backend's external address", x.external, y.external)
+				note("a backend's protocol", x.protocol, y.protocol)
+			}
 		}
 	}
 	return what

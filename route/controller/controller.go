@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-logr/logr"
 	"k8s.io/client-go/discovery"
@@ -24,6 +25,8 @@ type Controller struct {
 	store  store // what is being served
 
 	question question
+
+	servesTrustBundles atomic.Bool // as discovery last found
 
 	// Each has a rate limit of its own, so that writes delay nothing else.
 	discovery               *discovery.DiscoveryClient

@@ -21,11 +21,15 @@ type server struct {
 	compiler *route.Compiler
 	served   snapshot
 	retry    <-chan time.Time // nil unless Serve has failed
+
+	hasTrustBundles bool // what the compiler is told
 }
 
 func newServer(c *Controller) *server {
-	options := append(slices.Clip(c.config.Options), route.WithControllerName(c.config.Name))
-	return &server{Controller: c, compiler: route.NewCompiler(options...)}
+	s := &server{Controller: c}
+	s.compiler = route.NewCompiler(append(slices.Clip(c.config.Options),
+		route.WithControllerName(c.config.Name), route.WithTrustBundleAPI(func() bool { return s.hasTrustBundles }))...)
+	return s
 }
 
 func (s *server) run(ctx context.Context) {
@@ -49,6 +53,7 @@ func (s *server) step() {
 	s.complete(b)
 	s.observe(b)
 	s.refileSlices(b)
+	s.followTrustBundles()
 	for key, o := range b.objects {
 		s.feed(key, o.parsed)
 	}

@@ -47,8 +47,10 @@ func (c *Controller) watch(ctx context.Context, kind api.GroupKind, listed func(
 		case err != nil && ctx.Err() == nil:
 			c.log.Error(err, "looking for a kind", "kind", stream{kind: kind})
 		case resource == nil:
+			c.noteServed(kind, false)
 			listed()
 		default:
+			c.noteServed(kind, true)
 			c.watchResource(ctx, kind, resource, listed)
 		}
 	}, crdInterval)

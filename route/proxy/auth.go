@@ -36,7 +36,7 @@ func (x *authorizer) Authorize(ctx context.Context, req *filter.AuthRequest) (fi
 		}
 		return p.config.GRPCAuthorizer.Authorize(ctx, req)
 	}
-	pool := (*exchange)(x).poolsFor(&req.Request).acquire(poolKey{gateway: x.Gateway, backend: req.Backend}, req.TLS)
+	pool := (*exchange)(x).poolsFor(&req.Request).acquire(poolKey{http2: req.HTTP2, gateway: x.Gateway, backend: req.Backend}, req.TLS)
 	defer pool.release()
 	return filter.HTTPAuthorizer{Transport: pool}.Authorize(ctx, req)
 }

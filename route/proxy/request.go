@@ -18,7 +18,7 @@ import (
 // query, so a client cannot undo a filter and the query keeps its bytes.
 func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 	out, d := pr.Out, &x.Decision
-	if wire.EscapesRouting(out.Header.Get("Upgrade")) || !x.r.ProtoAtLeast(1, 1) {
+	if wire.EscapesRouting(out.Header.Get("Upgrade")) || !x.r.ProtoAtLeast(1, 1) || d.Backend.HTTPVersion() == 2 {
 		dropUpgrade(out.Header)
 	}
 	if x.body != nil && x.body.started.Load() { // a filter has asked the client for it
@@ -57,7 +57,7 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 		ResendAnyMethod:  p.config.ResendAnyMethod,
 		Rand:             p.config.Rand,
 	}
-	if d.Retry != nil && x.Endpoint != inProcessEndpoint {
+	if d.Retry != nil && x.Endpoint != inProcessEndpoint && d.Backend.ExternalAddress() == "" {
 		t.Endpoints = func() []string { return p.config.State.Endpoints.Ready(d.Backend.ServicePort()) }
 	}
 	return t.RoundTrip(out)
@@ -89,6 +89,8 @@ func (x *exchange) poolFor(out *http.Request, b *route.Backend, config *tls.Conf
 
 func (x *exchange) needsHTTP2(out *http.Request, b *route.Backend) bool {
 	switch {
+	case b.HTTPVersion() != 0:
+		return b.HTTPVersion() == 2
 	case x.Decision.Rule.Route.Kind == "GRPCRoute":
 		return true
 	case out.Header["Upgrade"] != nil:

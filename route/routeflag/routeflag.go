@@ -30,7 +30,7 @@ func (f *Flags) Register(set *flag.FlagSet) {
 	set.Func("address", "`NAME=CIDR` gives a NamedAddress an address; repeats", f.addAddress)
 	set.Func("trusted-proxy", "believe X-Forwarded-* from peers in this `CIDR`; repeats", f.addTrustedProxies)
 	f.toggle(set, "keep-slashes", "do not merge repeated slashes in paths", route.KeepSlashes())
-	f.toggle(set, "allow-external-names", "let ExternalName Services be backends", route.AllowExternalNames())
+	f.toggle(set, "allow-external-names", "let ExternalName Services and external XBackends be backends", route.AllowExternalNames())
 	f.toggle(set, "allow-ambiguous-paths", "forward a path that a backend could read as a guarded one", route.AllowAmbiguousPaths())
 	f.toggle(set, "share-hostnames", "let an HTTPRoute and a GRPCRoute have the same hostname", route.ShareHostnames())
 	set.Func("match-budget", "multiply the limits on what a route's matches may cost by `N`", f.option(parseMatchBudget))

@@ -2,6 +2,7 @@ package listener
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/spec"
@@ -26,7 +27,11 @@ func (s *Stage) ClassStatus(r *store.Reader, class *api.GatewayClass) api.Status
 	if !s.owns(&class.Spec) {
 		return nil
 	}
-	return status.GatewayClass(class.Metadata.Generation, s.checkClass(r, &class.Spec), s.options.Features)
+	features := s.options.Features
+	if r.LacksTrustBundles() {
+		features = slices.DeleteFunc(slices.Clone(features), func(name string) bool { return name == "ClusterTrustBundle" })
+	}
+	return status.GatewayClass(class.Metadata.Generation, s.checkClass(r, &class.Spec), features)
 }
 
 func (s *Stage) owns(class *api.GatewayClassSpec) bool {

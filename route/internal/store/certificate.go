@@ -109,6 +109,9 @@ func (r *Reader) addCACertificate(cas *CACertificates, from api.Key, ref api.Obj
 	const entry = "ca.crt"
 	key := spec.CertificateKey(ref, from.Namespace)
 	if key.Group == api.GroupCertificates && key.Kind == "ClusterTrustBundle" {
+		if r.LacksTrustBundles() {
+			return status.Faultf(status.InvalidKind, "CA certificate %s is a ClusterTrustBundle, which the cluster does not serve", key.Name)
+		}
 		key.Namespace = ref.Namespace
 		return r.addTrustBundle(cas, key)
 	}
@@ -134,6 +137,11 @@ func (r *Reader) addCACertificate(cas *CACertificates, from api.Key, ref api.Obj
 		return status.Faultf(status.InvalidCACertificateRef, "%s holds no PEM certificate in %s", key, entry)
 	}
 	return nil
+}
+
+// LacksTrustBundles reports whether the cluster has no such kind as ClusterTrustBundle.
+func (r *Reader) LacksTrustBundles() bool {
+	return r.store.TrustBundleAPI != nil && !r.store.TrustBundleAPI()
 }
 
 // addTrustBundle needs no ReferenceGrant, since a bundle is there for the whole cluster.

@@ -13,6 +13,8 @@ type Store struct {
 	Objects incr.Collection[api.Key, api.Object]
 	// Routes are the routes to compile: the caller's, and those generated for it.
 	Routes incr.Collection[api.Key, api.Object]
+	// TrustBundleAPI, if set, reports whether the cluster serves ClusterTrustBundles.
+	TrustBundleAPI func() bool
 
 	assumeMissing bool
 	services      *incr.View[api.Key, *api.ServiceSpec]

@@ -1,0 +1,117 @@
+# A ClusterTrustBundle as the source of CAs, for backends and for clients.
+level: spec
+feature: trust-bundle
+strict: true
+manifests: [cluster.yaml, certificates.yaml]
+objects:
+- apiVersion: certificates.k8s.io/v1
+  kind: ClusterTrustBundle
+  metadata: {name: good}
+  spec:
+    trustBundle: |
+      -----BEGIN CERTIFICATE-----
+      MIIBaTCCAQ+gAwIBAgIBATAKBggqhkjOPQQDAjAbMRkwFwYDVQQDExByb3V0ZWtp
+      dCB0ZXN0IENBMCAXDTIwMDEwMTAwMDAwMFoYDzIxMjAwMTAxMDAwMDAwWjAbMRkw
+      FwYDVQQDExByb3V0ZWtpdCB0ZXN0IENBMFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcD
+      QgAE8u/jmlUgBIwmTNzPLUIlwvlMQyvJJ3lB6y6opVo78iJ3MncwErITZQAp6rzh
+      RKfQHi7g+0em56X2NL7Sz5rJlKNCMEAwDgYDVR0PAQH/BAQDAgIEMA8GA1UdEwEB
+      /wQFMAMBAf8wHQYDVR0OBBYEFAycVPKGQc6a+q9fp8lvHHIcwWXpMAoGCCqGSM49
+      BAMCA0gAMEUCIQDV17L6O01NcltwfUcMqD4t+bTuJ+CqYhBpxIVnYT4NNAIgNAYv
+      dP+oBRm7hMOtC4K44lxfjYBrVSBgEtPJASFInmk=
+      -----END CERTIFICATE-----
+- {apiVersion: certificates.k8s.io/v1, kind: ClusterTrustBundle, metadata: {name: garbled}, spec: {trustBundle: none}}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: edge}
+  spec:
+    gatewayClassName: example
+    listeners:
+    - {name: http, port: 80, protocol: HTTP}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: checks}
+  spec:
+    gatewayClassName: example
+    listeners:
+    - {name: https, port: 443, protocol: HTTPS, tls: {certificateRefs: [{name: cert}]}}
+    tls: {frontend: {default: {validation: {caCertificateRefs: [{group: certificates.k8s.io, kind: ClusterTrustBundle, name: good}]}}}}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: {name: cannot-check}
+  spec:
+    gatewayClassName: example
+    listeners:
+    - {name: https, port: 443, protocol: HTTPS, tls: {certificateRefs: [{name: cert}]}}
+    tls: {frontend: {default: {validation: {caCertificateRefs: [{group: certificates.k8s.io, kind: ClusterTrustBundle, name: missing}]}}}}
+- {apiVersion: v1, kind: Service, metadata: {name: good}, spec: {ports: [{port: 80}]}}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: BackendTLSPolicy
+  metadata: {name: good}
+  spec:
+    targetRefs: [{group: "", kind: Service, name: good}]
+    validation: {hostname: example.com, caCertificateRefs: [{group: certificates.k8s.io, kind: ClusterTrustBundle, name: good}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: good}
+  spec:
+    parentRefs: [{name: edge, sectionName: http}]
+    hostnames: [good.example.com]
+    rules:
+    - backendRefs: [{name: good, port: 80}]
+- {apiVersion: v1, kind: Service, metadata: {name: garbled}, spec: {ports: [{port: 80}]}}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: BackendTLSPolicy
+  metadata: {name: garbled}
+  spec:
+    targetRefs: [{group: "", kind: Service, name: garbled}]
+    validation: {hostname: example.com, caCertificateRefs: [{group: certificates.k8s.io, kind: ClusterTrustBundle, name: garbled}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: garbled}
+  spec:
+    parentRefs: [{name: edge, sectionName: http}]
+    hostnames: [garbled.example.com]
+    rules:
+    - backendRefs: [{name: garbled, port: 80}]
+- {apiVersion: v1, kind: Service, metadata: {name: missing}, spec: {ports: [{port: 80}]}}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: BackendTLSPolicy
+  metadata: {name: missing}
+  spec:
+    targetRefs: [{group: "", kind: Service, name: missing}]
+    validation: {hostname: example.com, caCertificateRefs: [{group: certificates.k8s.io, kind: ClusterTrustBundle, name: missing}]}
+- apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: {name: missing}
+  spec:
+    parentRefs: [{name: edge, sectionName: http}]
+    hostnames: [missing.example.com]
+    rules:
+    - backendRefs: [{name: missing, port: 80}]
+tests:
+- name: a bundle resolves without a grant
+  object: BackendTLSPolicy/default/good
+  expect: {conditions: {Accepted: "True", ResolvedRefs: "True"}}
+- name: a backend that a bundle vouches for serves
+  request: {url: "http://good.example.com/", gateway: default/edge}
+  expect: {backend: "default/good:80"}
+- name: a missing bundle is reported
+  object: BackendTLSPolicy/default/missing
+  expect: {conditions: {Accepted: False/NoValidCACertificate, ResolvedRefs: False/InvalidCACertificateRef}}
+- name: a bundle without a certificate is reported
+  object: BackendTLSPolicy/default/garbled
+  expect: {conditions: {Accepted: False/NoValidCACertificate, ResolvedRefs: False/InvalidCACertificateRef}}
+- name: a backend with a missing bundle is not reached
+  request: {url: "http://missing.example.com/", gateway: default/edge}
+  expect: {backend: null}
+- name: a route shows that the bundle of its backend is missing
+  object: HTTPRoute/default/missing
+  expect: {conditions: {Accepted: "True", ResolvedRefs: "False"}}
+- name: a listener checks clients with a bundle
+  object: Gateway/default/checks
+  listener: https
+  expect: {conditions: {Accepted: "True", ResolvedRefs: "True"}}
+- name: a listener whose bundle is missing is not accepted
+  object: Gateway/default/cannot-check
+  listener: https
+  expect: {conditions: {Accepted: False/NoValidCACertificate, ResolvedRefs: False/InvalidCACertificateRef}}
