@@ -178,7 +178,7 @@ func (w world) object() api.Object {
 		const pods = "type: EndpointSelector, endpointSelector: {matchLabels: {a: b}}"
 		validation := "validation: {hostname: a.test, caCertificateRefs: [" + w.authority() + "]}"
 		return build(t, kind, w.meta("s1"), "spec: {port: {number: 80}, %s, %s}",
-			w.one(pods, pods+", sessionPersistence: {}", "type: ExternalHostname, externalHostname: {hostname: a.test}"),
+			w.one(pods, pods+", sessionPersistence: {cookie: {}}", "type: ExternalHostname, externalHostname: {hostname: a.test}"),
 			w.one("", "protocol: H2C", "protocol: HTTP11", "tls: {mode: ServerOnly, "+validation+"}",
 				"tls: {mode: ClientAndServer, clientCertificateRef: {name: cert}, "+validation+"}"))
 	case "ClusterTrustBundle":
