@@ -26,7 +26,12 @@ func (a *Automaton) Matches(s string) bool {
 
 // Price returns the most that Matches costs for a text of that many bytes.
 func (a *Automaton) Price(size cost.Steps) cost.Steps {
-	return cost.Steps(a.bytePrice) * (min(size, cost.Steps(a.longest)) + 1)
+	places := min(size, cost.Steps(a.longest)) + 1
+	price := cost.Steps(a.bytePrice) * places
+	if m, ok := a.large.(*simulation); ok {
+		return min(price, m.oncePrice+m.loopPrice*places)
+	}
+	return price
 }
 
 // Whole compiles an expression that must match all of a text.
@@ -48,10 +53,14 @@ func Anywhere(re *syntax.Regexp, account *cost.Account) Automaton {
 	return a
 }
 
+// cheapPrice is the price of a simulation that a route can afford in each of its rules.
+const cheapPrice = cost.RunLimit / 16
+
 // compile returns the table too, if the Automaton has one.
 func compile(re *syntax.Regexp, account *cost.Account) (Automaton, *table) {
 	prog, _ := syntax.Compile(re.Simplify()) // it has no failures
-	a := Automaton{large: simulation{prog}, bytePrice: simulation{prog}.bytePrice(), longest: math.MaxInt32}
+	m := newSimulation(prog)
+	a := Automaton{large: m, bytePrice: m.bytePrice(), longest: math.MaxInt32}
 	if !loops(re) {
 		a.longest = int32(len(prog.Inst))
 	}
@@ -60,6 +69,12 @@ func compile(re *syntax.Regexp, account *cost.Account) (Automaton, *table) {
 	}
 	// The effort is in line with what it would save, and leaves some for other matches.
 	effort := min(1e6+10*a.Price(cost.ValueSize), account.CompileLeft()*3/4)
+	if a.Price(cost.ValueSize) < cheapPrice {
+		// Half of the budget is kept for the matches that cannot do without a table.
+		if effort = min(effort, account.CompileLeft()-account.Scale(cost.CompileLimit)/2); effort <= 0 {
+			return a, nil
+		}
+	}
 	t, spent := determinize(prog, effort)
 	_ = account.Compile(min(spent, account.CompileLeft())) // which cannot fail
 	if t != nil {

@@ -55,3 +55,37 @@ func TestEveryFormAgreesWithPackageRegexp(t *testing.T) {
 		t.Errorf("%d texts matched, so the test says little", matched)
 	}
 }
+
+// The twin runs the simulation, and adds up the instructions that it passes.
+func TestASimulationCostsNoMoreThanItsPrice(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 500 {
+		expr := expression(r, 5)
+		tree, err := Parse(expr, 1, new(cost.Account).Compile)
+		if err != nil {
+			t.Fatal(err)
+		}
+		a, _ := compile(tree, nil)
+		prog := a.large.(*simulation).prog
+		for range 20 {
+			var spent cost.Steps
+			w, previous := walker{reached: []uint32{uint32(prog.Start)}}, rune(noRune)
+			for size := range 12 {
+				next := []rune("aaabKs/é")[r.IntN(8)]
+				w.follow(prog, w.reached, previous, next)
+				for _, pc := range w.queue {
+					spent += instPrice(&prog.Inst[pc])
+				}
+				if price := a.Price(cost.Steps(size)); spent > price {
+					t.Fatalf("%q costs %v for %d runes, and its price is %v", expr, spent, size, price)
+				}
+				w.reached, previous = nil, next
+				for _, pc := range w.waiting {
+					if prog.Inst[pc].MatchRune(next) {
+						w.reached = append(w.reached, prog.Inst[pc].Out)
+					}
+				}
+			}
+		}
+	}
+}

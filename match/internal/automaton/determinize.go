@@ -16,7 +16,8 @@ import (
 const (
 	boundPrice = 120 // to sort and find one end of a range
 	visitPrice = 12  // to pass an instruction or a range
-	cellPrice  = 40  // to look up the state that a class leads to
+	cellPrice  = 10  // to note the state that a class leads to
+	findPrice  = 30  // to look that state up, unless it is the dead one
 	statePrice = 400
 
 	maxNumber = math.MaxUint16 // of states, and of classes
@@ -140,6 +141,9 @@ func (b *builder) addRow(p position) bool {
 		}
 	}
 	for class, reached := range b.next {
+		if len(reached) > 0 {
+			b.spend(findPrice)
+		}
 		t.next = append(t.next, b.number(reached, b.kindOf(t.samples[class])))
 		b.next[class] = reached[:0]
 	}

@@ -1,25 +1,101 @@
 package automaton
 
 import (
+	"iter"
+	"math"
 	"regexp/syntax"
 	"sync"
+
+	"github.com/routekit/routekit/match/internal/cost"
 )
 
 // A simulation runs a program by keeping all the instructions that the text so far
 // leads to. Making a table takes the same steps, once for every text.
-type simulation struct{ prog *syntax.Prog }
+type simulation struct {
+	prog *syntax.Prog
+
+	// An instruction that comes before every loop is reached at only so many bytes of
+	// any text, and is paid for once. The others are paid for at each byte.
+	oncePrice, loopPrice cost.Steps
+}
+
+// turnPrice is what a rune costs beside the instructions that it reaches.
+const turnPrice = 24
+
+func newSimulation(prog *syntax.Prog) *simulation {
+	m := &simulation{prog: prog, loopPrice: turnPrice}
+	for pc, n := range visits(prog) {
+		if price := instPrice(&prog.Inst[pc]); n == 0 {
+			m.loopPrice += price
+		} else {
+			m.oncePrice += 2 * price * cost.Steps(n) // twice, as a margin: a text can reach them all
+		}
+	}
+	return m
+}
+
+// visits returns for each instruction at how many places in a text it can be reached,
+// or 0 if it is in or after a loop. It takes each after all that lead to it.
+func visits(prog *syntax.Prog) []int32 {
+	type place struct{ entrances, first, last int32 } // the last two count runes
+	places := make([]place, len(prog.Inst))
+	for pc := range prog.Inst {
+		places[pc].first = math.MaxInt32
+		for next := range successors(&prog.Inst[pc]) {
+			places[next].entrances++
+		}
+	}
+	var ready []uint32
+	for pc := range places {
+		if pc == prog.Start || places[pc].entrances == 0 {
+			places[pc].first = 0
+		}
+		if places[pc].entrances == 0 {
+			ready = append(ready, uint32(pc))
+		}
+	}
+	counts := make([]int32, len(places))
+	for i := 0; i < len(ready); i++ {
+		inst, from := &prog.Inst[ready[i]], places[ready[i]]
+		counts[ready[i]] = from.last - from.first + 1
+		reads := int32(min(len(inst.Rune), 1))
+		for next := range successors(inst) {
+			to := &places[next]
+			to.first, to.last = min(to.first, from.first+reads), max(to.last, from.last+reads)
+			if to.entrances--; to.entrances == 0 {
+				ready = append(ready, next)
+			}
+		}
+	}
+	return counts
+}
+
+func successors(inst *syntax.Inst) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		switch inst.Op {
+		case syntax.InstMatch, syntax.InstFail:
+		case syntax.InstAlt, syntax.InstAltMatch:
+			_ = yield(inst.Out) && yield(inst.Arg)
+		default:
+			yield(inst.Out)
+		}
+	}
+}
+
+func instPrice(inst *syntax.Inst) cost.Steps {
+	switch {
+	case len(inst.Rune) == 1 && syntax.Flags(inst.Arg)&syntax.FoldCase != 0:
+		return 60 // it goes through the rune's cases
+	case len(inst.Rune) > 8:
+		return 30 // it searches the ranges
+	}
+	return 12
+}
 
 // bytePrice takes every instruction to be reached at every byte.
-func (m simulation) bytePrice() (price float32) {
-	for _, inst := range m.prog.Inst {
-		switch {
-		case len(inst.Rune) == 1 && syntax.Flags(inst.Arg)&syntax.FoldCase != 0:
-			price += 60 // it goes through the rune's cases
-		case len(inst.Rune) > 8:
-			price += 30 // it searches the ranges
-		default:
-			price += 12
-		}
+func (m *simulation) bytePrice() (price float32) {
+	for pc := range m.prog.Inst {
+		price += float32(instPrice(&m.prog.Inst[pc]))
 	}
 	return price
 }
@@ -29,7 +105,7 @@ const noRune = -1
 
 var walkers = sync.Pool{New: func() any { return new(walker) }}
 
-func (m simulation) matches(s string) bool {
+func (m *simulation) matches(s string) bool {
 	w := walkers.Get().(*walker)
 	defer walkers.Put(w)
 	w.reached = append(w.reached[:0], uint32(m.prog.Start))

@@ -59,6 +59,18 @@ func TestWhatPeopleWriteIsWithinTheBudget(t *testing.T) {
 	}
 }
 
+func TestSixteenRulesWithSeveralPatternsEach(t *testing.T) {
+	rule := []match.HTTP{
+		onPath(`/users/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
+		onPath(`/releases/v?(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[\w-]+(\.[\w-]+)*)?(\+[\w.-]+)?`),
+		onPath(`/wiki/\pL{1,200}`),
+		onPath(`/shop/(` + words(60) + `)(/.*)?`),
+	}
+	if all := refusals(t, slices.Repeat(rule, 16)); accepted(all) < len(all) {
+		t.Errorf("%d of %d matches are accepted: %s", accepted(all), len(all), slices.Max(all))
+	}
+}
+
 func TestHugeMatchesAreRefusedWithTheirCost(t *testing.T) {
 	message := regexp.MustCompile(`over the match budget: .*it costs [0-9].* limit is [0-9]+$`)
 	for name, n := range map[string]int{

@@ -71,6 +71,8 @@ var families = map[string]func(n int) match.HTTP{
 	"unicode threads":    func(n int) match.HTTP { return onPath(fmt.Sprintf(`.*a\pL{%d}\d`, n)) },
 	"folded threads":     func(n int) match.HTTP { return onPath(fmt.Sprintf(`(?i).*a.{20}(?:.*θ?){%d}\d`, n)) },
 	"word boundaries":    func(n int) match.HTTP { return onPath(fmt.Sprintf(`(?:.*\B){%d}\d`, n)) },
+	"optional runs":      func(n int) match.HTTP { return onPath(fmt.Sprintf(`(?:.?){%d}a.{20}\d`, n)) },
+	"dead ends":          func(n int) match.HTTP { return onPath(`/(` + words(n) + `)0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ.*`) },
 	"word list":          func(n int) match.HTTP { return onPath(`(?i).*\b(` + words(n) + `)\b.*`) },
 	"wide states":        func(n int) match.HTTP { return onPath(`[` + `!#%')+/13579;=a`[max(15-n, 0):] + `]*\x00?_?_`) },
 	"unicode classes":    func(n int) match.HTTP { return onPath(`(?i)[` + repeat(`\pL\p{Lu}`, n) + `/]*\d`) },
