@@ -46,3 +46,14 @@ func TestRelayedHeadersAgreeWithEditingACopy(t *testing.T) {
 		}
 	}
 }
+
+func TestSignsInConnection(t *testing.T) {
+	for authorization, want := range map[string]bool{
+		"NTLM TlRM": true, "negotiate YII=": true, "Nego2 x": true, "Kerberos x": true, "Basic eA==,\tntlm x": true,
+		"": false, "Basic TlRMTQ==": false, "Bearer NTLM": false,
+	} {
+		if got := SignsInConnection(authorization); got != want {
+			t.Errorf("%q: got %t, want %t", authorization, got, want)
+		}
+	}
+}

@@ -120,22 +120,10 @@ func (x *exchange) writeHeader(h *fasthttp.RequestHeader) {
 		if name != "Expect" { // the server has met it
 			h.Add(name, value)
 		}
-		if name == "Authorization" && signsInConnection(value) {
+		if name == "Authorization" && route.SignsInConnection(value) {
 			h.SetConnectionClose()
 		}
 	}
-}
-
-// signsInConnection reports credentials after which a backend takes all requests
-// on the connection to be that user's, so that no other client may get it.
-func signsInConnection(credentials string) bool {
-	for part := range strings.SplitSeq(strings.ToLower(credentials), ",") {
-		part = strings.TrimSpace(part)
-		if strings.HasPrefix(part, "ntlm") || strings.HasPrefix(part, "nego") || strings.HasPrefix(part, "kerberos") {
-			return true
-		}
-	}
-	return false
 }
 
 func hasBody(h *fasthttp.RequestHeader) bool {

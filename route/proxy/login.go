@@ -14,7 +14,6 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -23,21 +22,9 @@ import (
 	"github.com/routekit/routekit/target"
 )
 
-// connectionSchemes are the authentication schemes that sign in a connection.
-var connectionSchemes = []string{"NTLM", "Negotiate", "Nego2", "Kerberos"}
-
-// signsIn reports whether a request has credentials of one of those schemes.
 func signsIn(req *match.Request) bool {
-	list, _ := req.HeaderValue("Authorization")
-	for credentials := range strings.SplitSeq(list, ",") {
-		credentials = strings.TrimSpace(credentials)
-		for _, scheme := range connectionSchemes {
-			if len(credentials) >= len(scheme) && strings.EqualFold(credentials[:len(scheme)], scheme) {
-				return true
-			}
-		}
-	}
-	return false
+	credentials, _ := req.HeaderValue("Authorization")
+	return route.SignsInConnection(credentials)
 }
 
 // A connID tells a client's connection from all others, also in a server that is
