@@ -27,7 +27,8 @@ type report struct {
 	status api.Status
 }
 
-// Gateway returns the Gateway with that name, or nil if there is none.
+// Gateway returns the Gateway with that name, or nil if there is none. A nil Gateway
+// matches nothing. It has no Key, so check for nil before calling String or Compare.
 func (t *Table) Gateway(namespace, name string) *Gateway {
 	return t.orEmpty().gateways.Get(spec.GatewayKey(namespace, name))
 }
@@ -37,7 +38,8 @@ func (t *Table) Gateways() []*Gateway {
 	return slices.SortedFunc(t.orEmpty().gateways.Values(), func(a, b *Gateway) int { return a.Compare(b.Key) })
 }
 
-// Route returns the route with that key, or nil if there is none.
+// Route returns the route with that key, or nil if there is none. A nil Route has
+// no Key, so check for nil before calling String or Compare.
 func (t *Table) Route(key api.Key) *Route {
 	return t.orEmpty().routes.Get(key)
 }

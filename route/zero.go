@@ -4,6 +4,9 @@ package route
 // there, and callers chain them. So the exported methods take a nil or zero
 // receiver for an empty one: a Gateway without listeners, a Table without objects.
 // A rule or a backend cannot be empty, so theirs is broken and says why.
+// A field still needs a value that is not nil, and so do the methods of the embedded
+// api.Key. Methods with pointer receivers could hide those, but a Gateway or a Route
+// held by value would then lose them.
 
 import "errors"
 
