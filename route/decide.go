@@ -21,6 +21,9 @@ type Env struct {
 	Authorizer filter.Authorizer
 	// Peek reads the start of the request's body, as for [filter.Exchange].
 	Peek func(n int) ([]byte, error)
+	// InProcess reports a backend that the caller serves itself, so that a session
+	// with it needs no endpoint. Nil means that there is none.
+	InProcess func(*Backend) bool
 	// Rand returns a number from 0 to n-1. Nil means math/rand/v2's IntN.
 	Rand func(n int) int
 }

@@ -14,12 +14,12 @@ func (d *Decision) pickBackend(req *match.Request, env *Env) *Backend {
 	if !d.Rule.extras.Sticky || env.State == nil {
 		return d.Rule.pick(env.Rand)
 	}
-	if b := d.resumeSession(req, env.State); b != nil {
+	if b := d.resumeSession(req, env); b != nil {
 		return b
 	}
 	b := d.Rule.pick(env.Rand)
 	if b != nil && b.extras.SessionsFollowWeights {
-		if session, found := env.State.Sessions.Lookup(b.extras.Sessions, new(*req)); found && env.State.serves(b, session.Address) {
+		if session, found := env.State.Sessions.Lookup(b.extras.Sessions, new(*req)); found && env.serves(b, session.Address) {
 			d.Session = session
 		}
 	}
@@ -28,7 +28,7 @@ func (d *Decision) pickBackend(req *match.Request, env *Env) *Backend {
 
 // resumeSession returns the backend that the request has a live session with,
 // whatever its weight, or nil.
-func (d *Decision) resumeSession(req *match.Request, state *State) *Backend {
+func (d *Decision) resumeSession(req *match.Request, env *Env) *Backend {
 	var scope *target.SessionScope
 	var session target.Session
 	var found bool
@@ -39,12 +39,17 @@ func (d *Decision) resumeSession(req *match.Request, state *State) *Backend {
 		}
 		if b.extras.Sessions != scope { // a rule's own scope is shared by its backends
 			scope = b.extras.Sessions
-			session, found = state.Sessions.Lookup(scope, new(*req))
+			session, found = env.State.Sessions.Lookup(scope, new(*req))
 		}
-		if found && session.Backend == b.Ref() && state.serves(b, session.Address) {
+		if found && session.Backend == b.Ref() && env.serves(b, session.Address) {
 			d.Session = session
 			return b
 		}
 	}
 	return nil
+}
+
+// serves reports whether a session with b at address can go on.
+func (env *Env) serves(b *Backend, address string) bool {
+	return env.InProcess != nil && env.InProcess(b) || env.State.serves(b, address)
 }

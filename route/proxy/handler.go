@@ -58,6 +58,9 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	defer x.finish() // also when ReverseProxy aborts by panicking
 	env := route.Env{State: p.config.State, Authorizer: (*authorizer)(x), Rand: p.config.Rand}
+	if p.config.BackendHandler != nil {
+		env.InProcess = p.isInProcess
+	}
 	if x.joinLogin(&x.request); x.login != nil {
 		env.Rand = x.login.draws()
 	}
@@ -89,7 +92,7 @@ func (x *exchange) decide(current func() *route.Gateway, env route.Env) {
 		switch {
 		case d.Answer != nil:
 			x.Err = d.Answer.Err // perhaps of an auth server
-		case d.Session.Address != "":
+		case d.Session.Address != "" && !x.proxy.isInProcess(d.Backend):
 			x.Endpoint, x.Err = d.Session.Address, nil
 		default:
 			x.Endpoint, x.Err = x.pickEndpoint(d.Backend)

@@ -223,3 +223,13 @@ func TestAHandlerUpgrades(t *testing.T) {
 		conn.Close()
 	}
 }
+
+func TestASessionKeepsItsHandler(t *testing.T) {
+	r := newHandlerRig(t, handlers{"a": say("a"), "b": say("b")})
+	r.loadRules("{sessionPersistence: {sessionName: s}, backendRefs: [{name: a, port: 80}, {name: b, port: 80}]}")
+	first := r.get("/")
+	cookie, _, _ := strings.Cut(first.header.Get("Set-Cookie"), ";")
+	for range 20 {
+		r.get("/", "Cookie: "+cookie).want(t, first.text, "Set-Cookie: ")
+	}
+}
