@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -58,7 +59,7 @@ type ForwardBody struct {
 	MaxSize int `json:"maxSize,omitempty"`
 }
 
-const maxForwardBody = 65535
+const maxForwardBody = math.MaxInt32
 
 // Validate reports why a cannot be carried out, if it cannot.
 func (a *ExternalAuth) Validate() error {
@@ -170,8 +171,10 @@ func (a *ExternalAuth) body(x *Exchange) ([]byte, *Answer) {
 	if size, _ := strconv.Atoi(declared); size > limit {
 		return nil, &Answer{Status: http.StatusRequestEntityTooLarge}
 	}
-	body, err := x.Peek(limit + 1)
-	switch {
+	body, err := x.Peek(min(limit, math.MaxInt-1) + 1)
+	switch _, overProxysLimit := errors.AsType[*http.MaxBytesError](err); {
+	case overProxysLimit:
+		return nil, &Answer{Status: http.StatusRequestEntityTooLarge, Err: err}
 	case err != nil:
 		return nil, &Answer{Status: http.StatusBadRequest, Err: fmt.Errorf("reading the request's body: %w", err)}
 	case len(body) > limit:

@@ -214,7 +214,7 @@ func TestAuthBody(t *testing.T) {
 	for _, tt := range []struct {
 		maxSize, status int
 		seen            string
-	}{{0, 0, "0:"}, {4, 413, ""}, {5, 0, "5:hello"}, {6, 0, "5:hello"}} {
+	}{{0, 0, "0:"}, {4, 413, ""}, {5, 0, "5:hello"}, {6, 0, "5:hello"}, {1<<31 - 1, 0, "5:hello"}} {
 		r := httptest.NewRequest(http.MethodPost, "/", iotest.OneByteReader(strings.NewReader("hello")))
 		settings := &filter.HTTPAuth{AllowedResponseHeaders: []string{"X-Seen"}}
 		x := ask(t, echo, filter.ExternalAuth{HTTP: settings, ForwardBody: &filter.ForwardBody{MaxSize: tt.maxSize}}, r)

@@ -31,7 +31,8 @@ type Exchange struct {
 	Prefix string
 	// Peek returns the first n bytes of the request's body, or all of a shorter
 	// one, and leaves them for the backend to read. Nil means that there is no
-	// body. See [PeekBody].
+	// body. See [PeekBody]. A route chooses n, which may be in the gigabytes, so a
+	// proxy that will not hold that much returns an [http.MaxBytesError].
 	Peek func(n int) ([]byte, error)
 	// Authorizer reaches auth servers. If it is nil, [ExternalAuth] denies.
 	Authorizer Authorizer

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"sync"
@@ -44,7 +45,16 @@ func (b *clientBody) Close() error { return nil }
 // peek reads the start of the body for a filter. No rule's timeout runs yet.
 func (x *exchange) peek(n int) ([]byte, error) {
 	defer x.limitReads(x.proxy.config.HeaderTimeout)()
-	return filter.PeekBody(x.r)(n)
+	limit := x.proxy.config.MaxAuthBodyBytes
+	if n <= limit {
+		return filter.PeekBody(x.r)(n)
+	}
+	if x.r.ContentLength <= int64(limit) {
+		if head, err := filter.PeekBody(x.r)(limit + 1); len(head) <= limit {
+			return head, err
+		}
+	}
+	return nil, fmt.Errorf("%w: MaxAuthBodyBytes is %d", &http.MaxBytesError{Limit: int64(limit)}, limit)
 }
 
 // limitReads makes reads of the body fail after d, if the server can do that.

@@ -94,6 +94,11 @@ type Config struct {
 	// The default is 1 MiB.
 	MaxReplayBytes int64
 
+	// MaxAuthBodyBytes is how much of a request body is held for an auth server,
+	// however large a route's forwardBody.maxSize is. A longer body gets 413.
+	// The default is 16 MiB.
+	MaxAuthBodyBytes int
+
 	// A request whose connection or stream broke after it was sent may have been
 	// processed, and by default its rule's retry does not apply. ResendIdempotent
 	// allows that if its method is idempotent, and ResendAnyMethod whatever its method.
@@ -126,6 +131,7 @@ func (c Config) withDefaults() Config {
 	setDefault(&c.MaxMirrorBytes, 32<<20)
 	setDefault(&c.MaxUDPFlows, 1024)
 	setDefault(&c.MaxReplayBytes, 1<<20)
+	setDefault(&c.MaxAuthBodyBytes, 16<<20)
 	return c
 }
 

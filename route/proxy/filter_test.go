@@ -174,6 +174,28 @@ func TestExternalAuth(t *testing.T) {
 	}
 }
 
+func TestARouteCannotRaiseTheLimitOnAuthBodies(t *testing.T) {
+	const limit = 100_000
+	r := newRig(t, proxy.Config{MaxAuthBodyBytes: limit})
+	r.backend("auth", func(w http.ResponseWriter, req *http.Request) {
+		n, _ := io.Copy(io.Discard, req.Body)
+		w.Header().Set("X-Saw", fmt.Sprint(n))
+	})
+	r.backend("web", func(w http.ResponseWriter, req *http.Request) {
+		n, _ := io.Copy(io.Discard, req.Body)
+		fmt.Fprint(w, req.Header.Get("X-Saw"), " ", n)
+	})
+	r.loadRules("{" + authFilter("protocol: HTTP, http: {allowedResponseHeaders: [X-Saw]}, forwardBody: {maxSize: 2147483647}") + ", " + to("web") + "}")
+	const start = "PUT / HTTP/1.1\r\nHost: a\r\n"
+	chunked := func(n int) reply {
+		return r.raw(fmt.Sprintf("%sTransfer-Encoding: chunked\r\n\r\n%x\r\n%*s\r\n0\r\n\r\n", start, n, n, ""))
+	}
+	r.post("/", fmt.Sprintf("%*s", limit, "")).want(t, "200 100000 100000")
+	chunked(limit).want(t, "200 100000 100000")
+	chunked(limit+1).want(t, "413")
+	r.raw(start+"Expect: 100-continue\r\nContent-Length: 100001\r\n\r\n").want(t, "413")
+}
+
 func TestStalledBodyDoesNotHoldAuth(t *testing.T) {
 	r := newRig(t, proxy.Config{HeaderTimeout: 50 * time.Millisecond})
 	r.backend("auth", guard)
