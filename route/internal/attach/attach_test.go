@@ -10,6 +10,7 @@ import (
 	"github.com/routekit/routekit/route/internal/attach"
 	"github.com/routekit/routekit/route/internal/incr"
 	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/stagetest"
 	"github.com/routekit/routekit/route/internal/store"
@@ -30,7 +31,7 @@ func newRig(t *testing.T, options attach.Options, objects string) *rig {
 	options.Requeue = func(route api.Key) { r.requeued = append(r.requeued, route.Name) }
 	r.Stage = attach.NewStage(options)
 	key := spec.GatewayKey("a", "g")
-	r.Parents.Set(key, attach.ParentOf(listener.NewStage(e, s, listener.Options{}).Gateway(r.reader, key)))
+	r.Parents.Set(key, attach.ParentOf(listener.NewStage(e, s, new(resolve.Stage), listener.Options{}).Gateway(r.reader, key)))
 	return r
 }
 
@@ -182,6 +183,15 @@ func TestAnOlderRouteThatComesLateRequeuesTheNewer(t *testing.T) {
 	r.attach(route("GRPCRoute", "c"))
 	if result := r.attach(route("HTTPRoute", "b")); result.Placements[0].Displaced != nil || !slices.Equal(slices.Compact(r.requeued), []string{"c"}) {
 		t.Errorf("got %s, and requeued %v", describe(result), r.requeued)
+	}
+}
+
+func TestSharedHostnamesNeverConflict(t *testing.T) {
+	r := newRig(t, attach.Options{ShareHostnames: true}, edge)
+	older := r.attach("HTTPRoute/a/a: {spec: {parentRefs: [{name: g}]}}")
+	newer := r.attach("GRPCRoute/a/b: {spec: {parentRefs: [{name: g, port: 80}]}}")
+	if r.Detach(older.Placements); newer.Attachments[0].Refused != nil || r.requeued != nil {
+		t.Errorf("got %s, and requeued %v", describe(newer), r.requeued)
 	}
 }
 

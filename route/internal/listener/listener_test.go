@@ -10,6 +10,8 @@ import (
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/incr"
 	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/policy"
+	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/stagetest"
 	"github.com/routekit/routekit/route/internal/status"
@@ -26,7 +28,7 @@ type run struct {
 func compile(t *testing.T, assume bool, options listener.Options, text string) run {
 	e := &incr.Engine{Once: true}
 	s, objects := stagetest.Store(t, e, assume, text+"\nSecret/a/cert: {stringData: {tls.crt: CERT, tls.key: KEY, ca.crt: CERT}}")
-	r := run{stage: listener.NewStage(e, s, options), reader: new(s.Reader(nil))}
+	r := run{stage: listener.NewStage(e, s, &resolve.Stage{Policies: policy.NewStage(policy.Options{})}, options), reader: new(s.Reader(nil))}
 	keys := []api.Key{spec.GatewayKey("a", "g")}
 	r.stage.Unmerged.Set(keys[0], r.stage.Gateway(r.reader, keys[0]))
 	for _, object := range objects {
@@ -82,6 +84,14 @@ func on(name, protocol string, port int, hostname string) string {
 	return fmt.Sprintf("{name: %s, protocol: %s, port: %d, hostname: %q, tls: {certificateRefs: [{name: cert}]}}", name, protocol, port, hostname)
 }
 
+func filtered(name, protocol, filter string) string {
+	return fmt.Sprintf("{name: %s, protocol: %s, port: 80, hostname: %[1]s.test, filters: {requests: [%[3]s]}}", name, protocol, filter)
+}
+
+func auth(ref string) string {
+	return "{type: ExternalAuth, externalAuth: {protocol: HTTP, http: {}, backendRef: {port: 80, " + ref + "}}}"
+}
+
 const (
 	web          = "{name: web, protocol: HTTP, port: 80}"
 	noCert       = "{name: x, protocol: HTTPS, port: 443, tls: {certificateRefs: [{name: absent}]}}"
@@ -126,6 +136,10 @@ func TestStatus(t *testing.T) {
 			"g+0 | .web | s " + noneValid + " | .a " + byProtocol + " | .b " + byProtocol},
 		{"overlaps", gateway(on("a", "HTTPS", 1, "*.x")+","+on("b", "HTTP", 2, "")+","+on("c", "HTTPS", 1, "c.y"), "") + set("s", 2020, on("d", "TLS", 1, "d.e.x"), on("e", "HTTP", 2, "x"), on("f", "TLS", 3, "f.x")),
 			"g+1 | .a " + overlapping + " | .b | .c | s | .d " + overlapping + " | .e | .f"},
+		{"filters", gateway(web+","+filtered("a", "HTTP", auth("name: auth"))+","+filtered("b", "HTTP", auth("name: absent"))+","+filtered("c", "HTTP", auth("name: auth, namespace: b")), "") + "Service/a/auth: {spec: {ports: [{port: 80}]}}",
+			"g+0 R=ListenersNotResolved | .web | .a | .b R=InvalidListenerFilterRef | .c R=RefNotPermitted"},
+		{"filters that cannot run", gateway(web+","+filtered("a", "HTTP", "{type: CORS, cors: {}}")+","+filtered("b", "HTTP", "{type: ExternalAuth}")+","+filtered("c", "UDP", auth("name: auth")), ""),
+			partly + " | .web | .a A=UnsupportedValue P=Invalid | .b A=InvalidListenerFilter P=Invalid | .c A=InvalidListenerFilter P=Invalid"},
 		{"a set from another namespace", gateway(web, "") + "ListenerSet/b/s: {spec: {parentRef: {name: g, namespace: a}, listeners: [" + web + "]}}",
 			"g+0 | .web | s A=NotAllowed P=NotAllowed"},
 		{"a set without a Gateway", set("s", 2020, web) + "ListenerSet/a/t: {spec: {parentRef: {kind: ListenerSet, name: s}}}",
@@ -271,7 +285,7 @@ func ExampleStage_Gateway() {
 	edge.Spec.Listeners = []api.Listener{{Name: "web", Protocol: "HTTP", Port: 80}, {Name: "raw", Protocol: "TCP", Port: 80}}
 	objects.Objects.Set(edge.Key(), edge)
 
-	parent := listener.NewStage(engine, objects, listener.Options{}).Gateway(new(objects.Reader(nil)), edge.Key())
+	parent := listener.NewStage(engine, objects, new(resolve.Stage), listener.Options{}).Gateway(new(objects.Reader(nil)), edge.Key())
 	fmt.Println(parent.Listeners[0].NotAccepted())
 	// Output: port 80 has another listener that speaks TCP
 }
