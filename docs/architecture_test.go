@@ -30,7 +30,9 @@ func TestPackagesLinkWhatTheTableSays(t *testing.T) {
 		}
 		for path := range strings.FieldsSeq(string(out)) {
 			linked, ours := strings.CutPrefix(path, module)
-			linked, _, _ = strings.Cut(linked, "/internal/")
+			if ours && strings.Contains(linked, "/internal/") {
+				continue // it counts by what it links in turn
+			}
 			for library, prefix := range libraries {
 				if strings.HasPrefix(path, prefix) {
 					linked, ours = library, true
