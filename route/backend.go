@@ -2,7 +2,6 @@ package route
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/route/api"
@@ -112,9 +111,5 @@ func (b *Backend) HTTPVersion() int {
 // Beside the standard kubernetes.io/h2c, it knows h2c, http2 and grpc, which service
 // meshes made common. Like all service names, they may have any letter case.
 func (b *Backend) SpeaksHTTP2() bool {
-	switch strings.ToLower(b.AppProtocol()) {
-	case "kubernetes.io/h2c", "h2c", "http2", "grpc":
-		return true
-	}
-	return b.HTTPVersion() == 2
+	return resolve.AsksForHTTP2(b.AppProtocol()) || b.HTTPVersion() == 2
 }

@@ -38,6 +38,7 @@ func newOptions(list []Option) options {
 			option(&o)
 		}
 	}
+	o.settleFeatures()
 	return o
 }
 
@@ -49,7 +50,7 @@ func WithControllerName(name string) Option {
 }
 
 // WithFeatures lists upstream's names of the features that the data plane
-// supports, for the status of a GatewayClass.
+// supports, for the status of a GatewayClass. See also [WithoutFeatures].
 func WithFeatures(names ...string) Option {
 	return func(o *options) { o.listeners.Features = slices.Compact(slices.Sorted(slices.Values(names))) }
 }

@@ -9,7 +9,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,6 +17,7 @@ import (
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/spec"
 )
 
@@ -106,12 +106,6 @@ func is[F filter.Filter](f filter.Filter) bool {
 	return ok
 }
 
-// Package filter does not export the types of its two header filters.
-var (
-	requestHeaders  = reflect.TypeOf(new(filter.HeaderModifier).Request())
-	responseHeaders = reflect.TypeOf(new(filter.HeaderModifier).Response())
-)
-
 func (s *stepList) addFilter(c chain, i int) {
 	// The caller's own filters may be of our types, and those are not yet validated.
 	if f, ok := c.Filters[i].(interface{ Validate() error }); ok && f.Validate() != nil {
@@ -135,7 +129,7 @@ func (s *stepList) addFilter(c chain, i int) {
 	case *filter.ExternalAuth:
 		s.addAuth(f, c.AuthServers)
 	default:
-		if t := reflect.TypeOf(f); t == requestHeaders || t == responseHeaders {
+		if resolve.EditsHeaders(f) {
 			s.addHeaderEdits(f)
 		} else {
 			key := c.Extensions[i]

@@ -3,6 +3,7 @@ package routeflag
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/feature"
 )
 
 // Flags holds the values of the flags. The zero value has routekit's defaults.
@@ -34,6 +36,7 @@ func (f *Flags) Register(set *flag.FlagSet) {
 	f.toggle(set, "allow-ambiguous-paths", "forward a path that a backend could read as a guarded one", route.AllowAmbiguousPaths())
 	f.toggle(set, "share-hostnames", "let an HTTPRoute and a GRPCRoute have the same hostname", route.ShareHostnames())
 	set.Func("match-budget", "multiply the limits on what a route's matches may cost by `N`", f.option(parseMatchBudget))
+	set.Func("without-features", "fail what needs one of the features `NAME,...`; repeats", f.addLacking)
 }
 
 // Options returns the compile options that the flags ask for.
@@ -83,6 +86,18 @@ func parseMatchBudget(text string) (route.Option, error) {
 		return nil, errors.New("want a whole number from 1 up")
 	}
 	return route.WithMatchBudget(times), nil
+}
+
+func (f *Flags) addLacking(list string) error {
+	for text := range strings.SplitSeq(list, ",") {
+		all := feature.All()
+		i := slices.IndexFunc(all, func(name feature.Name) bool { return strings.EqualFold(string(name), strings.TrimSpace(text)) })
+		if i < 0 {
+			return fmt.Errorf("no feature is named %q; there are: %s", text, strings.Trim(fmt.Sprint(all), "[]"))
+		}
+		f.options = append(f.options, new(route.WithoutFeatures(all[i])))
+	}
+	return nil
 }
 
 func (f *Flags) addAddress(text string) error {

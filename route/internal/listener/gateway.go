@@ -32,6 +32,7 @@ func (s *Stage) Gateway(r *store.Reader, key api.Key) *Parent {
 	p.notProgrammed = cmp.Or(p.notAccepted.WithReason(status.Invalid), p.notProgrammed)
 	if ref := gateway.Spec.TLS.Backend.ClientCertificateRef; ref != nil {
 		p.ClientCertificate, p.BadClientCertificate = r.Certificate(key, *ref, status.InvalidClientCertificateRef)
+		p.checkClientCertificate(s.resolve.Options.Lacks)
 	}
 	return p
 }

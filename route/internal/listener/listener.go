@@ -39,6 +39,7 @@ type Listener struct {
 	unsupported     *status.Fault // its protocol, port or TLS mode
 	conflict        *status.Fault
 	invalidFilter   *status.Fault
+	lacking         *status.Fault // a feature of the data plane
 	noCACertificate *status.Fault // to check clients with
 	noCertificate   *status.Fault
 	unresolved      *status.Fault
@@ -46,7 +47,7 @@ type Listener struct {
 
 // NotAccepted returns why the listener is not accepted, or nil.
 func (l *Listener) NotAccepted() *status.Fault {
-	return cmp.Or(l.unsupported, l.conflict, l.invalidFilter, l.noCACertificate)
+	return cmp.Or(l.unsupported, l.conflict, l.lacking, l.invalidFilter, l.noCACertificate)
 }
 
 // NotProgrammed returns why the listener cannot serve, or nil.
@@ -91,6 +92,9 @@ func (s *Stage) compileListeners(r *store.Reader, p *Parent, specs []api.Listene
 		}
 		if l.Filters = s.resolve.ListenerFilters(r, p.Object, l.Spec); l.Filters != nil {
 			l.invalidFilter, l.unresolved = l.Filters.Invalid, l.unresolved.And(l.Filters.Unresolved)
+		}
+		if lacks := s.resolve.Options.Lacks; lacks != nil {
+			l.checkFeatures(p, lacks)
 		}
 		l.Assumed = r.AssumedSince(assumedBefore)
 	}

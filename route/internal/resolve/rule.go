@@ -27,6 +27,7 @@ type Options struct {
 	NamedAddress  func(string) []netip.Prefix // may be nil
 	// ShareHostnames keeps a GRPCRoute from taking every request of its hostnames.
 	ShareHostnames bool
+	Lacks          Lacks
 }
 
 // A Rule is a rule with its references resolved.
@@ -131,6 +132,9 @@ func (r *resolver) resolveRule(written *spec.Rule) {
 		rule.Backends = append(rule.Backends, backend)
 	}
 	r.invalid(checkCompatible(written))
+	if r.options.Lacks != nil {
+		r.checkFeatures()
+	}
 }
 
 // invalid adds a fault that breaks the rule, if there is one.
