@@ -32,18 +32,20 @@ routekit export --schema`,
 }
 
 func (c *call) export(in *input, name string, args []string) error {
-	if _, err := in.table(args...); err != nil {
+	table, err := in.table(args...)
+	if err != nil {
 		return err
 	}
-	// That table may have assumed things, whatever --strict or a configuration says.
-	table := inspect.Compile(in.manifests.Objects, true, in.options()...)
+	if len(table.Assumptions()) > 0 { // and a filter that is passed over may well be a check
+		table = inspect.Compile(in.manifests.Objects, true, in.options()...)
+	}
 	c.warn(in.problems(table.Problems()))
 	gateways := table.Gateways()
 	if len(gateways) == 0 {
 		return errors.New("there is no Gateway to export: add one to the manifests")
 	}
 	if name != "" {
-		g, err := inspect.Gateway(table, in.qualified(name), nil)
+		g, err := inspect.Gateway(table, qualify(table, name), nil)
 		if err != nil {
 			return err
 		}
