@@ -30,7 +30,9 @@
 // Only [ExternalAuth] does I/O, through an [Authorizer]. [HTTPAuthorizer] is the
 // one for HTTP, and the module filter/grpcauth has the one for gRPC.
 //
-// A filter of your own is one method: see [Filter].
+// A filter of your own is one method: see [Filter]. To see the response too, or to
+// learn that the exchange is over, it calls [Exchange.OnResponse] or [Exchange.OnEnd].
+// The proxy then owes those calls: see [Hooks]. A [Describer] tells tools what it does.
 //
 // # Failing closed
 //

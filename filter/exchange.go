@@ -36,11 +36,15 @@ type Exchange struct {
 	Peek func(n int) ([]byte, error)
 	// Authorizer reaches auth servers. If it is nil, [ExternalAuth] denies.
 	Authorizer Authorizer
+	// DryRun, if set, makes this a run that only predicts. A [Describer] that is not
+	// pure is then not applied, and its description is passed to DryRun.
+	DryRun func(Description)
 
 	// Answer is set by a filter that answers in place of the backend.
 	Answer *Answer
 
 	request, response Edits
+	hooks             Hooks
 }
 
 // Run applies filters in order. One that fails sets an Answer of 500.
@@ -65,7 +69,7 @@ func (x *Exchange) Run(ctx context.Context, filters ...Filter) {
 }
 
 func (x *Exchange) apply(ctx context.Context, f Filter) {
-	if x.Answer != nil && !is[*CORS](f) && !is[*responseHeaders](f) {
+	if x.Answer != nil && !is[*CORS](f) && !is[*responseHeaders](f) || x.skips(f) {
 		return
 	}
 	if err := f.Apply(ctx, x); err != nil {

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/retry"
+	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/target"
 )
 
@@ -26,6 +28,8 @@ type Env struct {
 	InProcess func(*Backend) bool
 	// Rand returns a number from 0 to n-1. Nil means math/rand/v2's IntN.
 	Rand func(n int) int
+
+	dryRun func(filter.Description) // see [filter.Exchange.DryRun]
 }
 
 // A Decision says what to do with one request or connection. Exactly one of
@@ -38,6 +42,9 @@ type Decision struct {
 	Answer *filter.Answer
 	// ResponseEdits apply to the headers of the Answer or of the backend's response.
 	ResponseEdits filter.Edits
+	// Hooks are for filters that see the response, or wait for the end. A proxy
+	// calls their End once for each Decision, even one that it does not carry out.
+	Hooks filter.Hooks
 
 	Backend *Backend
 	// TLS is how to speak to Backend, as from [Gateway.BackendTLS].
@@ -60,9 +67,9 @@ type Decision struct {
 var errNoBackend = errors.New("the rule has no backend with a weight above zero")
 
 // Decide routes a request on a listener's port: it runs the listener's filters,
-// matches a rule, runs that rule's filters and picks a backend. Only a filter does
-// I/O, under ctx. Without filters and sessions, and for an ordinary path, it
-// allocates nothing.
+// matches a rule, runs that rule's policies and filters, and picks a backend. Only a
+// filter does I/O, under ctx. Without filters and sessions, and for an ordinary path,
+// it allocates nothing.
 func (g *Gateway) Decide(ctx context.Context, port int, req *match.Request, env Env) (d Decision) {
 	x := g.receive(ctx, &d, port, req, &env)
 	prefix := g.matchRule(&d)
@@ -142,10 +149,22 @@ func (g *Gateway) matchConnInto(d *Decision, port int, conn *match.Conn) {
 	}
 	if d.Rule == nil {
 		d.answer(http.StatusNotFound, nil)
-	} else if err := d.Rule.Err(); err != nil {
+	} else if err := cmp.Or(d.Rule.Err(), d.policies().Fails.Err()); err != nil {
 		d.answer(http.StatusInternalServerError, err)
 	}
 }
+
+// policies returns those of the caller's kinds on the way to d's rule. The result is
+// not nil, and neither is that of policiesTo.
+func (d *Decision) policies() *policy.Set {
+	return cmp.Or(d.Listener.policies.Over(d.Rule.extras.Policies), &noPolicies)
+}
+
+func (d *Decision) policiesTo(b *Backend) *policy.Set {
+	return cmp.Or(d.Listener.policies.Over(d.Rule.extras.Policies).Over(b.extras.Policies), &noPolicies)
+}
+
+var noPolicies policy.Set
 
 // answer makes d an answer, whatever it was to forward.
 func (d *Decision) answer(status int, cause error) {
@@ -153,7 +172,7 @@ func (d *Decision) answer(status int, cause error) {
 }
 
 func (d *Decision) setAnswer(a *filter.Answer) {
-	*d = Decision{Listener: d.Listener, Rule: d.Rule, Request: d.Request, ResponseEdits: d.ResponseEdits, Answer: a}
+	*d = Decision{Listener: d.Listener, Rule: d.Rule, Request: d.Request, ResponseEdits: d.ResponseEdits, Hooks: d.Hooks, Answer: a}
 }
 
 // pick draws a backend by weight. It returns nil if none has any.
@@ -172,6 +191,9 @@ func (g *Gateway) forward(d *Decision, b *Backend) {
 		return
 	}
 	err := b.Err()
+	if err == nil && b.extras.Policies != nil {
+		err = d.policiesTo(b).Fails.Err()
+	}
 	if err == nil && !d.Listener.Passthrough {
 		d.TLS, err = g.BackendTLS(b)
 	}

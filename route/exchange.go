@@ -1,8 +1,10 @@
 package route
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/retry"
@@ -10,17 +12,17 @@ import (
 
 var httpsRedirect filter.Filter = &filter.Redirect{Scheme: "https", StatusCode: http.StatusPermanentRedirect}
 
-// filterRule runs the rule's filters after the listener's, which made x. It returns
-// the exchange, or nil if no filter has run so far.
+// filterRule runs the rule's policies and filters after the listener's, which made x.
+// It returns the exchange, or nil if no filter has run so far.
 func (g *Gateway) filterRule(ctx context.Context, d *Decision, x *filter.Exchange, prefix string, env Env) *filter.Exchange {
-	extras := d.Rule.extras
-	broken, redirects := extras.Broken(), d.Listener.ForcesHTTPS(d.Rule.Route) && d.Request.Scheme != "https"
+	extras, policies := d.Rule.extras, d.policies()
+	broken, redirects := cmp.Or(extras.Broken(), policies.Fails), d.Listener.ForcesHTTPS(d.Rule.Route) && d.Request.Scheme != "https"
 	if broken != nil && !redirects {
 		d.answer(http.StatusInternalServerError, broken)
 		return nil
 	}
 	if x == nil {
-		if len(extras.filters) == 0 && !redirects {
+		if len(policies.Early)+len(extras.filters) == 0 && !redirects {
 			return nil
 		}
 		x = d.newExchange(env)
@@ -30,7 +32,7 @@ func (g *Gateway) filterRule(ctx context.Context, d *Decision, x *filter.Exchang
 		x.Run(ctx, httpsRedirect)
 	}
 	if broken == nil {
-		g.run(ctx, x, d.Rule, &extras.chain, env)
+		g.run(ctx, x, d.Rule, policies.Early, &extras.chain, env)
 	}
 	d.take(x)
 	return x
@@ -38,25 +40,32 @@ func (g *Gateway) filterRule(ctx context.Context, d *Decision, x *filter.Exchang
 
 // filterBackend runs the backend's filters after the rule's, which made x.
 func (g *Gateway) filterBackend(ctx context.Context, d *Decision, x *filter.Exchange, prefix string, env Env) {
-	c := &d.Backend.extras.chain
-	if len(c.filters) == 0 {
+	c, policies := &d.Backend.extras.chain, d.policiesTo(d.Backend).Late
+	if len(policies)+len(c.filters) == 0 {
 		return
 	}
 	if x == nil {
 		x = d.newExchange(env)
 		x.Prefix = prefix
 	}
-	g.run(ctx, x, d.Rule, c, env)
+	g.run(ctx, x, d.Rule, policies, c, env)
 	d.take(x)
 }
 
 func (d *Decision) newExchange(env Env) *filter.Exchange {
-	return &filter.Exchange{Request: d.Request, Port: d.Listener.Port, Peek: env.Peek}
+	return &filter.Exchange{Request: d.Request, Port: d.Listener.Port, Peek: env.Peek, DryRun: env.dryRun}
 }
 
-func (g *Gateway) run(ctx context.Context, x *filter.Exchange, rule *Rule, c *chain, env Env) {
+func (g *Gateway) run(ctx context.Context, x *filter.Exchange, rule *Rule, policies []filter.Filter, c *chain, env Env) {
 	g.connectAuth(x, c, rule.extras.Timeouts, env)
-	x.Run(ctx, c.filters...)
+	filters := c.filters
+	if c.extended || len(policies) > 0 {
+		ctx = env.keeping(ctx, rule.Route)
+	}
+	if len(policies) > 0 { // in one run, so that CORS answers a preflight before any of them
+		filters = append(slices.Clip(policies), filters...)
+	}
+	x.Run(ctx, filters...)
 }
 
 // connectAuth leads x to the auth servers of a chain, or answers if one must not be dialled.
@@ -74,6 +83,7 @@ func (g *Gateway) connectAuth(x *filter.Exchange, c *chain, timeouts *retry.Time
 
 func (d *Decision) take(x *filter.Exchange) {
 	d.Request, d.RequestEdits, d.ResponseEdits = x.Request, x.RequestEdits(), x.ResponseEdits()
+	d.Hooks = x.Hooks()
 	if x.Answer != nil {
 		d.setAnswer(x.Answer)
 	}

@@ -22,6 +22,9 @@ type Explanation struct {
 	// listeners or are dropped. They are judged on the request as the listener's
 	// filters leave it, and there are none if those answer it.
 	Candidates []Candidate
+	// Policies are the effective ones for the rule that won, up to its backends. For
+	// those of a backend, see [Listener.Policies].
+	Policies []EffectivePolicy
 }
 
 // Explain returns the reasons behind [Gateway.Match]. It looks at every match on
@@ -64,6 +67,8 @@ func (g *Gateway) Explain(port int, req *match.Request) Explanation {
 	case d.Rule == nil:
 		e.Reason = d.Answer.Err.Error()
 		e.Candidates[0].Result, e.Candidates[0].Reason = Ambiguous, "it takes the path only as it is written"
+	default:
+		e.Policies = l.Policies(d.Rule, nil)
 	}
 	return e
 }
@@ -98,6 +103,8 @@ func (g *Gateway) ExplainConn(port int, conn *match.Conn) Explanation {
 	e := list.explain(l)
 	if !e.hasWinner() {
 		e.Reason = g.whyNoRule(l, conn.SNI, "connection")
+	} else {
+		e.Policies = l.Policies(winner.Value, nil)
 	}
 	return e
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/incr"
 	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/spec"
 )
 
@@ -45,6 +46,7 @@ type Listener struct {
 	Programmed bool
 
 	filters     *listenerFilters // nil if there are none
+	policies    *policy.Set      // of the caller's kinds, on it and above it
 	requests    *match.Tree[*Rule]
 	conns       *match.ConnTree[*Rule]
 	tls         *tls.Config

@@ -15,6 +15,7 @@ import (
 
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
+	"github.com/routekit/routekit/route/internal/policy"
 )
 
 // checkReadings returns an error if a guard other than winner would take the
@@ -44,6 +45,9 @@ func (g *Gateway) checkReadings(l *Listener, winner *Rule, req *match.Request) e
 	rivals, err := l.requests.MatchAll(forms)
 	for i, rival := range rivals {
 		guard := rival.guard()
+		if guard == "" && rival != nil {
+			guard = l.policyGuard(rival)
+		}
 		if guard == "" && rival != nil && l.Guards() {
 			guard = "the filters of listener " + l.Name
 		}
@@ -56,7 +60,9 @@ func (g *Gateway) checkReadings(l *Listener, winner *Rule, req *match.Request) e
 }
 
 // Guards reports whether the rule keeps requests from backends: it or one of its
-// backends has an ExternalAuth filter, it gives a direct response, or it is broken.
+// backends has an ExternalAuth filter or one whose [filter.Description] says so, it
+// gives a direct response, or it is broken. On a listener, a policy that is invalid or
+// is such a filter makes a guard of it too.
 // A request gets 400 if one rule takes its path as it is written, and another that
 // guards would take one of the path's [match.Options.Readings]. See also
 // [Listener.Guards].
@@ -72,10 +78,21 @@ func (r *Rule) guard() string {
 		return "ExternalAuth"
 	case r.hasFilter(isFilter[*filter.DirectResponse]):
 		return "a direct response"
+	case r.hasFilter(policy.Guards):
+		return "a filter"
 	case r.Err() != nil: // what it lacks may well be a check
 		return "an answer of 500, since it is broken"
 	}
 	return ""
+}
+
+// policyGuard names a policy that keeps requests from a rule's backends, or is "".
+func (l *Listener) policyGuard(r *Rule) string {
+	guard := l.policiesOn(r, nil).Guards()
+	for i := 0; guard == "" && i < len(r.Backends); i++ {
+		guard = l.policiesOn(r, &r.Backends[i]).Guards()
+	}
+	return guard
 }
 
 // hasFilter reports whether the rule or any of its backends has such a filter.

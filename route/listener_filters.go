@@ -67,6 +67,9 @@ func (g *Gateway) filterListener(ctx context.Context, d *Decision, env Env) *fil
 	}
 	x := d.newExchange(env)
 	g.connectAuth(x, &own.chain, nil, env)
+	if own.extended {
+		ctx = env.keeping(ctx, nil)
+	}
 	// One at a time, since Run lets some filters of a list go out of turn.
 	for _, f := range own.filters {
 		if x.Answer != nil {

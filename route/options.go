@@ -8,7 +8,9 @@ import (
 	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/extend"
 	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/status"
 )
@@ -25,6 +27,10 @@ type options struct {
 	trustBundleAPI func() bool
 	listeners      listener.Options
 	rules          resolve.Options
+
+	filterKinds      map[api.GroupKind]extend.Func[resolve.Extension]
+	destinationKinds map[api.GroupKind]extend.Func[resolve.Destination]
+	policyKinds      []policy.Kind
 }
 
 func newOptions(list []Option) options {
@@ -33,6 +39,7 @@ func newOptions(list []Option) options {
 		Filters:      map[api.GroupKind]func(api.Key, api.Object) (filter.Filter, error){},
 		BackendKinds: map[api.GroupKind]func(api.Key, api.Object) error{},
 	}}
+	o.filterKinds, o.destinationKinds = map[api.GroupKind]extend.Func[resolve.Extension]{}, map[api.GroupKind]extend.Func[resolve.Destination]{}
 	for _, option := range list {
 		if option != nil {
 			option(&o)
@@ -111,6 +118,7 @@ func WithMatchBudget(times int) Option {
 // WithFilter resolves the ExtensionRef filters of one kind. The function gets
 // the key that a rule or a listener refers to, and the compiled object with that key
 // or nil. If it fails, that rule or listener answers 500 and its status shows the error.
+// [WithFilterKind] can do more.
 func WithFilter(kind api.GroupKind, resolve func(api.Key, api.Object) (filter.Filter, error)) Option {
 	return func(o *options) { o.rules.Filters[kind] = resolve }
 }
@@ -120,7 +128,8 @@ func WithFilter(kind api.GroupKind, resolve func(api.Key, api.Object) (filter.Fi
 // and the compiled object with that key or nil. If it fails, the backend's
 // share gets 500 and the route's status shows the error.
 //
-// For the kind XBackend it replaces the built-in support.
+// For the kind XBackend it replaces the built-in support. To supply a backend's
+// endpoints too, see [WithDestinationKind].
 func WithBackendKind(kind api.GroupKind, check func(api.Key, api.Object) error) Option {
 	return func(o *options) { o.rules.BackendKinds[kind] = check }
 }

@@ -14,13 +14,14 @@ import (
 )
 
 // Outcome returns all that may happen to a request on a listener's port. Auth
-// servers are assumed to consent and to set no header. Forwarded follows the backend
+// servers are assumed to consent and to set no header, and a [filter.Describer] that is
+// not pure to let the request pass. No hook is called. Forwarded follows the backend
 // that via names as "namespace/name:port", or for "" the heaviest valid one. It is
 // an error if the request is forwarded and its rule has no valid backend of that name.
 func (g *Gateway) Outcome(port int, req *match.Request, via string) (Outcome, error) {
 	var d Decision
 	authorizer := new(allowAllAuthorizer)
-	ctx, env := context.Background(), Env{Authorizer: authorizer}
+	ctx, env := context.Background(), authorizer.env()
 	x := g.receive(ctx, &d, port, req, &env)
 	prefix := g.matchRule(&d)
 	if d.Rule != nil {
@@ -70,13 +71,20 @@ func (g *Gateway) ConnOutcome(port int, conn *match.Conn) Outcome {
 
 // receiveWithConsent is receive with every auth server's consent taken for granted.
 func (g *Gateway) receiveWithConsent(port int, req *match.Request) (d Decision) {
-	g.receive(context.Background(), &d, port, req, &Env{Authorizer: new(allowAllAuthorizer)})
+	g.receive(context.Background(), &d, port, req, new(new(allowAllAuthorizer).env()))
 	return d
 }
 
 // An allowAllAuthorizer stands in for every auth server.
 type allowAllAuthorizer struct {
 	assumed []string
+}
+
+// env returns that of a dry run, which also passes over filters that are not pure.
+func (a *allowAllAuthorizer) env() Env {
+	return Env{Authorizer: a, dryRun: func(d filter.Description) {
+		a.assumed = append(a.assumed, fmt.Sprintf("the filter %q lets the request pass unchanged", d.Summary))
+	}}
 }
 
 func (a *allowAllAuthorizer) Authorize(_ context.Context, req *filter.AuthRequest) (filter.Verdict, error) {
@@ -101,7 +109,11 @@ func (g *Gateway) newOutcome(d *Decision) (o Outcome) {
 			o.Assumed = append(o.Assumed, a.Text)
 		}
 	}
-	if d.Rule.Err() != nil && d.Answer.Status == http.StatusInternalServerError {
+	o.Assumed = append(o.Assumed, d.policies().Assumed()...)
+	for i := range d.Rule.Backends {
+		o.Assumed = append(o.Assumed, d.Rule.Backends[i].extras.Policies.Assumed()...)
+	}
+	if (d.Rule.Err() != nil || d.policies().Fails != nil) && d.Answer.Status == http.StatusInternalServerError {
 		o.Split = map[string]float64{invalidShare: 100}
 	}
 	return o

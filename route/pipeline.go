@@ -7,10 +7,12 @@ import (
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/attach"
 	"github.com/routekit/routekit/route/internal/expand"
+	"github.com/routekit/routekit/route/internal/extend"
 	"github.com/routekit/routekit/route/internal/incr"
 	"github.com/routekit/routekit/route/internal/listener"
 	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/resolve"
+	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/store"
 	"github.com/routekit/routekit/route/internal/xbackend"
 )
@@ -36,7 +38,9 @@ type pipeline struct {
 	resolve   *resolve.Stage
 	attach    *attach.Stage
 
+	ownKinds         map[api.GroupKind]bool // the caller's
 	compiledPolicies map[api.Key]*policy.Policy
+	listenerPolicies map[api.Key][]*policy.Set // by parent, and then by listener
 	placedRoutes     map[api.Key]*placedRoute
 	scratch          entries // memory that one route's task hands to the next
 	routesOn         map[*attach.Listener]*listenerRoutes
@@ -44,15 +48,17 @@ type pipeline struct {
 	drafts           map[api.Key]*gatewayDraft
 
 	// The next table.
-	gateways incr.Map[api.Key, *Gateway]
-	routes   incr.Collection[api.Key, *Route]
-	reports  incr.Collection[api.Key, *report]
-	notes    incr.Map[taskID, *store.Notes]
+	gateways   incr.Map[api.Key, *Gateway]
+	routes     incr.Collection[api.Key, *Route]
+	reports    incr.Collection[api.Key, *report]
+	notes      incr.Map[taskID, *store.Notes]
+	ownObjects incr.Map[api.Key, api.Object]
 }
 
 type stages struct {
 	expand, class, gateway, listenerSet, merge, policy, route   *incr.Stage[api.Key]
 	publishParent, publishGateway, policyStatus, subrouteStatus *incr.Stage[api.Key]
+	inherit, policyFates                                        *incr.Stage[api.Key]
 	xbackend, xbackendStatus, telemetryStatus                   *incr.Stage[api.Key]
 }
 
@@ -66,9 +72,11 @@ func (p *pipeline) addStages() {
 		gateway:         p.stage(p.compileGateway),     // a Gateway's listeners get their certificates and filters
 		listenerSet:     p.stage(p.compileListenerSet), // and so do those of a ListenerSet
 		merge:           p.stage(p.mergeListeners),     // their conflicts are settled
+		inherit:         p.stage(p.inheritPolicies),    // and they get their policies
 		route:           p.stage(p.compileRoute),       // a route is resolved and attached
 		publishParent:   p.stage(p.publishParent),      // listeners get their trees, and their parent its status
 		publishGateway:  p.stage(p.publishGateway),     // a Gateway gets its listeners
+		policyFates:     p.stage(p.judgePolicies),      // the policies on each path win or lose
 		policyStatus:    p.stage(p.reportPolicy),       // a policy gets its ancestors
 		xbackendStatus:  p.stage(p.reportXBackend),     // and so does an XBackend
 		telemetryStatus: p.stage(p.reportTelemetry),    // an XTelemetryPolicy is refused
@@ -80,7 +88,9 @@ func (p *pipeline) addStages() {
 func newPipeline(o options) *pipeline {
 	p := &pipeline{
 		options:          o,
+		ownKinds:         o.ownKinds(),
 		compiledPolicies: map[api.Key]*policy.Policy{},
+		listenerPolicies: map[api.Key][]*policy.Set{},
 		placedRoutes:     map[api.Key]*placedRoute{},
 		routesOn:         map[*attach.Listener]*listenerRoutes{},
 		published:        map[api.Key]*publishedParent{},
@@ -91,18 +101,22 @@ func newPipeline(o options) *pipeline {
 	p.store = store.New(&p.engine, o.assume)
 	p.store.TrustBundleAPI = o.trustBundleAPI
 	p.expand = expand.NewStage(p.store)
-	p.policies = policy.NewStage(policy.Options{
-		Controller: p.controller(), OnlyUsedTargets: isController,
-		IsBackendKind: func(kind api.GroupKind) bool { return o.rules.BackendKinds[kind] != nil },
-	})
+	p.policies = p.newPolicyStage()
 	p.xbackends = xbackend.NewStage(xbackend.Options{ExternalNames: o.rules.ExternalNames, Controller: p.controller(), OnlyUsed: isController})
-	p.resolve = &resolve.Stage{Options: o.rules, Policies: p.policies, XBackends: p.xbackends}
+	p.resolve = &resolve.Stage{Options: o.rules, Policies: p.policies, XBackends: p.xbackends, Extensions: resolve.Extensions{
+		Filters: extend.NewKinds(&p.engine, p.store, o.filterKinds), Destinations: extend.NewKinds(&p.engine, p.store, o.destinationKinds),
+	}}
 	p.listeners = listener.NewStage(&p.engine, p.store, p.resolve, o.listeners)
 	p.attach = attach.NewStage(attach.Options{OnlyKnownParents: isController, ShareHostnames: o.rules.ShareHostnames, Requeue: p.stages.route.Schedule})
 
 	p.store.Objects.Observe(func(key api.Key, old, current api.Object) {
 		p.scheduleObject(key, old)
 		p.scheduleObject(key, current)
+		if current == nil {
+			p.ownObjects.Delete(key)
+		} else if p.ownKinds[spec.KindOf(key)] {
+			p.ownObjects.Set(key, current)
+		}
 	})
 	p.store.Routes.Observe(func(key api.Key, _, current api.Object) {
 		p.stages.route.Schedule(key)
@@ -110,6 +124,9 @@ func newPipeline(o options) *pipeline {
 	})
 	p.listeners.Unmerged.Observe(func(key api.Key, _, _ *listener.Parent) { p.stages.merge.Schedule(key) })
 	p.attach.Parents.Observe(p.resetListenerRoutes)
+	if p.policies.HasOwnKinds() {
+		p.attach.Parents.Observe(func(key api.Key, _, _ *attach.Parent) { p.stages.inherit.Schedule(key) })
+	}
 	return p
 }
 
@@ -154,6 +171,10 @@ func isNil(object api.Object) bool {
 // scheduleObject starts the task of an object that has come, changed or gone. The
 // tasks that have read the object become due by themselves.
 func (p *pipeline) scheduleObject(key api.Key, object api.Object) {
+	if p.policies.KindOf(object) != nil {
+		p.stages.policy.Schedule(key)
+		return
+	}
 	switch object.(type) {
 	case *api.GatewayClass, *api.Custom:
 		p.stages.class.Schedule(key)
@@ -162,8 +183,6 @@ func (p *pipeline) scheduleObject(key api.Key, object api.Object) {
 	case *api.ListenerSet:
 		p.stages.listenerSet.Schedule(key)
 		p.scheduleMissingGateways(object)
-	case *api.BackendTLSPolicy, *api.XBackendTrafficPolicy:
-		p.stages.policy.Schedule(key)
 	case *api.XBackend:
 		p.stages.xbackend.Schedule(key)
 	case *api.XTelemetryPolicy:
@@ -201,7 +220,7 @@ func (p *pipeline) compileClass(r *store.Reader, key api.Key) {
 		p.report(key, class, p.listeners.ClassStatus(r, class))
 		return
 	}
-	if _, ok := object.(*api.Custom); ok && key.Group == api.GroupExperimental {
+	if _, ok := object.(*api.Custom); ok && key.Group == api.GroupExperimental && !p.ownKinds[spec.KindOf(key)] {
 		r.Warn(object, "%s is not supported", key.Kind)
 	}
 	p.report(key, nil, nil)
@@ -229,25 +248,6 @@ func (p *pipeline) mergeListeners(r *store.Reader, key api.Key) {
 	p.stages.publishParent.Schedule(key)
 }
 
-func (p *pipeline) compilePolicy(r *store.Reader, key api.Key) {
-	if object := p.store.Objects.Peek(key); policy.IsPolicy(object) {
-		p.compiledPolicies[key] = policy.Compile(r, object)
-		p.policies.Effects.Set(key, p.compiledPolicies[key].Effect)
-	} else {
-		delete(p.compiledPolicies, key)
-		p.policies.Effects.Set(key, nil)
-	}
-	p.stages.policyStatus.Schedule(key)
-}
-
-func (p *pipeline) reportPolicy(r *store.Reader, key api.Key) {
-	if compiled := p.compiledPolicies[key]; compiled != nil {
-		p.report(key, compiled.Object, p.policies.Status(r, compiled))
-	} else {
-		p.report(key, nil, nil)
-	}
-}
-
 func (p *pipeline) reportSubroutes(r *store.Reader, group api.Key) {
 	observed := func(key api.Key) api.Status {
 		return statusOf(p.routes.Get(r.Task, key), p.reports.Get(r.Task, key), p.controller())
@@ -267,5 +267,5 @@ func (p *pipeline) report(key api.Key, object api.Object, status api.Status) {
 }
 
 func (p *pipeline) snapshot() *Table {
-	return &Table{p.controller(), p.gateways.Snapshot(), p.routes.Snapshot(), p.reports.Snapshot(), p.notes.Snapshot()}
+	return &Table{p.controller(), p.gateways.Snapshot(), p.routes.Snapshot(), p.reports.Snapshot(), p.notes.Snapshot(), p.ownObjects.Snapshot()}
 }

@@ -15,7 +15,7 @@ import (
 
 // xbackendAt returns the XBackend with that key, unless the caller has taken the kind over.
 func (p *pipeline) xbackendAt(key api.Key) *api.XBackend {
-	if p.options.rules.BackendKinds[xbackend.Kind] != nil {
+	if p.options.rules.BackendKinds[xbackend.Kind] != nil || p.options.destinationKinds[xbackend.Kind] != nil {
 		return nil
 	}
 	backend, _ := p.store.Objects.Peek(key).(*api.XBackend)

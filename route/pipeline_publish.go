@@ -56,13 +56,14 @@ func (p *pipeline) publishParent(r *store.Reader, key api.Key) {
 	draft, next := p.editDraft(parent.Gateway), &publishedParent{parent, make([]*Listener, len(parent.Listeners))}
 	admitted := p.attach.Parents.Peek(key).Listeners
 	for i := range parent.Listeners {
-		routes := p.routesOn[&admitted[i]]
+		routes, policies := p.routesOn[&admitted[i]], p.policiesOnListener(key, i)
 		switch {
 		case !parent.TakesTraffic() || !parent.Listeners[i].HoldsHostname():
-		case old != nil && !routes.changed:
+		case old != nil && !routes.changed && old.served[i].policies == policies:
 			next.served[i] = old.served[i]
 		default:
 			next.served[i] = newListener(parent, &parent.Listeners[i], routes)
+			next.served[i].policies = policies
 			draft.setListener(next, i, old == nil)
 		}
 		routes.changed = false

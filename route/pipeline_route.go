@@ -37,19 +37,21 @@ func (p *pipeline) compileRoute(r *store.Reader, key api.Key) {
 	p.unplace(key)
 	var route *Route
 	var uses *policy.Uses
+	var paths *policy.Paths
 	if object := p.store.Routes.Peek(key); object != nil {
-		route, uses = p.buildRoute(r, new(spec.RouteOf(object)))
+		route, uses, paths = p.buildRoute(r, new(spec.RouteOf(object)))
 	}
 	p.routes.Set(key, route)
 	p.policies.Uses.Set(key, uses)
+	p.policies.Paths.Set(key, paths)
 }
 
 // buildRoute returns nil for a route that has only other controllers' parents.
-func (p *pipeline) buildRoute(r *store.Reader, written *spec.Route) (*Route, *policy.Uses) {
+func (p *pipeline) buildRoute(r *store.Reader, written *spec.Route) (*Route, *policy.Uses, *policy.Paths) {
 	refs := p.attach.ParentRefs(r, written)
 	if len(refs) == 0 {
 		if p.options.listeners.Controller != "" {
-			return nil, nil
+			return nil, nil, nil
 		}
 		r.Warn(written.Object, "the route has no parent, so no Gateway serves it: name one in parentRefs")
 	}
@@ -77,7 +79,7 @@ func (p *pipeline) buildRoute(r *store.Reader, written *spec.Route) (*Route, *po
 	}
 	route.attachments, route.assumed = attached.Attachments, r.Notes.Assumed
 	p.place(route, written.Hostnames, all, attached)
-	return route, route.uses(withPolicies)
+	return route, route.uses(withPolicies), p.pathsThrough(route, attached.Placements)
 }
 
 // reportInvalidTLS counts the invalid policies on r's backends as references that do not resolve.
@@ -128,7 +130,7 @@ func (r *Route) newBackend(resolved *resolve.Backend) Backend {
 }
 
 func (r *Route) newChain(resolved *resolve.Filters) chain {
-	c := chain{filters: resolved.List, hasCORS: resolved.HasCORS}
+	c := chain{filters: resolved.List, hasCORS: resolved.HasCORS, extended: resolved.Extended}
 	for _, m := range resolved.Mirrors {
 		c.mirrors = append(c.mirrors, mirror{m.Mirror, new(r.newBackend(&m.Backend))})
 	}

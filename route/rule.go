@@ -31,6 +31,7 @@ type chain struct {
 	mirrors     []mirror
 	authServers []*Backend
 	hasCORS     bool
+	extended    bool // some filter may keep state
 }
 
 type mirror struct {

@@ -1,6 +1,8 @@
 package route
 
 import (
+	"slices"
+
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/spec"
@@ -8,14 +10,15 @@ import (
 	"github.com/routekit/routekit/target"
 )
 
-// State is what outlives tables: endpoints, session keys and retry budgets.
-// The caller owns it, and may share it between Gateways. The zero value is ready
-// for concurrent use, and must not be copied.
+// State is what outlives tables: endpoints, session keys, retry budgets, and what
+// extensions [Keep]. The caller owns it, and may share it between Gateways. The zero
+// value is ready for concurrent use, and must not be copied.
 type State struct {
 	Endpoints target.Endpoints
 	Sessions  target.Sessions
 
 	budgets retry.Budgets[api.Key]
+	kept    keptValues
 }
 
 // PutEndpoints adds or replaces an EndpointSlice. To remove one, call
@@ -41,13 +44,33 @@ func (s *State) Pick(b *Backend, tried []string, intN func(n int) int) (address 
 	if b.extras.External != "" {
 		return b.extras.External, true
 	}
+	if b.extras.Addresses != nil {
+		return pickAddress(*b.extras.Addresses, tried, intN)
+	}
 	return s.Endpoints.Pick(b.ServicePort(), tried, intN)
+}
+
+// pickAddress draws from a list that is not empty, as [target.Endpoints.Pick] does.
+func pickAddress(addresses, tried []string, intN func(int) int) (string, bool) {
+	i := target.Pick(len(addresses), func(i int) int {
+		if slices.Contains(tried, addresses[i]) {
+			return 0
+		}
+		return 1
+	}, intN)
+	if i < 0 {
+		return pickAddress(addresses, nil, intN)
+	}
+	return addresses[i], true
 }
 
 // serves reports whether a session with b may stay at address.
 func (s *State) serves(b *Backend, address string) bool {
 	if b.extras.External != "" {
 		return address == b.extras.External
+	}
+	if b.extras.Addresses != nil {
+		return slices.Contains(*b.extras.Addresses, address)
 	}
 	return s.Endpoints.Serves(b.ServicePort(), address)
 }

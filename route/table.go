@@ -18,6 +18,7 @@ type Table struct {
 	routes     incr.Map[api.Key, *Route]
 	reports    incr.Map[api.Key, *report]
 	notes      incr.Map[taskID, *store.Notes]
+	ownObjects incr.Map[api.Key, api.Object] // those of the caller's kinds
 }
 
 // A report is the status of an object other than a route. Routes are many, so

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"encoding/json"
 	"reflect"
 	"slices"
 	"time"
@@ -30,9 +31,13 @@ const (
 //   - A status computed for an earlier generation of the object changes nothing.
 //
 // MergeStatus modifies neither argument, but its result may share memory with
-// them. The result is nil for a kind that has no [Status].
+// them. The result is nil for a kind that has no [Status]. A [Custom] counts as a
+// policy if it has ancestors, or if computed is a [PolicyStatus].
 func MergeStatus(object Object, computed Status, controller string, now time.Time) (merged Status, changed bool) {
 	stored := storedStatus(object)
+	if custom, ok := object.(*Custom); ok {
+		stored = custom.policyStatus(computed)
+	}
 	m := merger{
 		meta:       object.Meta(),
 		controller: controller,
@@ -92,6 +97,18 @@ func storedStatus(object Object) Status {
 		return &o.Status
 	}
 	return nil
+}
+
+// policyStatus returns the stored status if c is a policy, and otherwise nil.
+func (c *Custom) policyStatus(computed Status) Status {
+	stored := new(PolicyStatus)
+	if len(c.Status) > 0 && json.Unmarshal(c.Status, stored) != nil {
+		return nil // a write would lose what it holds
+	}
+	if computed, _ := computed.(*PolicyStatus); computed == nil && len(stored.Ancestors) == 0 {
+		return nil
+	}
+	return stored
 }
 
 // orEmpty returns empty in place of a nil status, be it a nil pointer.

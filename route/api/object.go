@@ -107,6 +107,8 @@ type Custom struct {
 	Kind       string          `json:"kind"`
 	Metadata   ObjectMeta      `json:"metadata"`
 	Spec       json.RawMessage `json:"spec,omitempty"`
+	// Status is as stored. [MergeStatus] takes it for a [PolicyStatus].
+	Status json.RawMessage `json:"status,omitempty"`
 }
 
 // Key implements [Object].

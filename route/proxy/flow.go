@@ -102,7 +102,7 @@ func (f *flow) follow(g *route.Gateway) bool {
 		return true
 	}
 	address, _ := f.proxy.pick(f.backend, nil)
-	return address == f.event.Endpoint
+	return address == f.event.Endpoint || slices.Contains(f.backend.Addresses(), f.event.Endpoint)
 }
 
 func (f *flow) served() bool {

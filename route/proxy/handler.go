@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 	"time"
 
+	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
@@ -38,6 +39,7 @@ type exchange struct {
 	body       *clientBody // nil if there is none
 	trailers   []string    // those of the request that are passed on
 	response   backendBody
+	responded  bool               // the filters have seen the response
 	login      *login             // nil unless the connection has signed in
 	pool       carrier            // nil until the first attempt
 	mirrors    []*mirror          // under way
@@ -104,6 +106,7 @@ func (x *exchange) decide(current func() *route.Gateway, env route.Env) {
 		if latest == nil || latest == x.gateway {
 			return
 		}
+		d.Hooks.End(filter.Result{Err: x.Err})
 		x.gateway = latest
 	}
 }
@@ -138,5 +141,6 @@ func (x *exchange) finish() {
 	if x.login != nil {
 		x.leaveLogin()
 	}
+	x.Decision.Hooks.End(filter.Result{Status: x.Status, Err: x.Err})
 	x.proxy.report(&x.Event, x.start)
 }

@@ -50,7 +50,8 @@ func New(config Config) *Proxy {
 func (p *Proxy) isZero() bool { return p.activity == nil }
 
 // Update makes table the one that decides, and then closes and opens ports to
-// suit it. Requests and connections in progress go on.
+// suit it. Requests and connections in progress go on. What extensions keep in the
+// State for objects that the table lacks is freed.
 //
 // A table with assumptions, such as an auth filter that was passed over, is
 // refused, and nothing changes. Any other is in force when Update returns, even
@@ -72,6 +73,7 @@ func (p *Proxy) Update(table *route.Table) error {
 		return errShutDown
 	}
 	p.table.Store(table)
+	p.config.State.Prune(table)
 	p.pools.sweep()
 	return p.updatePorts(table)
 }

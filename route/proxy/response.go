@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route/internal/wire"
 )
@@ -28,7 +29,7 @@ func (x *exchange) modifyResponse(resp *http.Response) error {
 	x.Status = resp.StatusCode
 	x.response = backendBody{resp.Body, x, resp}
 	resp.Body = &x.response
-	x.editResponse(resp.Header)
+	x.editResponse(resp)
 	if len(resp.Trailer) > 0 && x.r.ProtoMajor == 1 {
 		delete(resp.Header, "Content-Length") // only chunks can be followed by trailers
 	}
@@ -38,12 +39,22 @@ func (x *exchange) modifyResponse(resp *http.Response) error {
 }
 
 // editResponse adds the filters' edits and the session to a backend's headers.
-func (x *exchange) editResponse(h http.Header) {
+func (x *exchange) editResponse(resp *http.Response) {
 	d := &x.Decision
 	if err := x.proxy.config.State.KeepSession(d, &x.request, x.Endpoint); err != nil {
 		x.Err = err
 	}
-	wire.EditResponse(h, d.ResponseEdits)
+	x.showResponse(filter.Response{Status: resp.StatusCode, Header: match.HTTPHeader(resp.Header)})
+	wire.EditResponse(resp.Header, d.ResponseEdits)
+}
+
+// showResponse lets the filters see a response, and adds their edits to the decision's.
+// They see only the first, though an upgrade can still fail after its 101.
+func (x *exchange) showResponse(response filter.Response) {
+	if d := &x.Decision; !x.responded {
+		x.responded = true
+		d.ResponseEdits = append(slices.Clip(d.ResponseEdits), d.Hooks.Respond(response)...)
+	}
 }
 
 // suppressDefaults keeps net/http from guessing a Content-Type that nobody sent,
@@ -137,6 +148,7 @@ func (x *exchange) answer(a *filter.Answer) {
 	x.Status, x.Err = a.Status, a.Err
 	h := x.w.Header()
 	maps.Copy(h, a.Header.Clone())
+	x.showResponse(filter.Response{Status: a.Status, Header: match.HTTPHeader(a.Header), Answered: true})
 	wire.EditResponse(h, x.Decision.ResponseEdits)
 	x.respondEarly(h)
 	spellWebSocket(h)

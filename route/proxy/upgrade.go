@@ -25,7 +25,7 @@ func (x *exchange) takeUpgrade(resp *http.Response) error {
 		return fmt.Errorf("the backend switched to protocol %q when asked for %q", got, asked)
 	}
 	x.upgraded, resp.Body = backend, http.NoBody
-	x.editResponse(resp.Header)
+	x.editResponse(resp)
 	x.response.resp = resp
 	return errUpgraded
 }

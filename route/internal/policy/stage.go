@@ -1,7 +1,7 @@
 package policy
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/incr"
@@ -11,52 +11,76 @@ import (
 
 // Options are the caller's choices that bear on policies.
 type Options struct {
+	// Kinds are the caller's, in the order in which their filters run.
+	Kinds []Kind
 	// Controller signs statuses.
 	Controller string
-	// OnlyUsedTargets gives no status for a target that none of our routes reaches,
+	// OnlyUsedTargets gives no status for a target that none of our Gateways leads to,
 	// since it may be another controller's. Otherwise the target is its own ancestor.
 	OnlyUsedTargets bool
 	// IsBackendKind reports whether a kind other than Service may be a backend.
 	IsBackendKind func(api.GroupKind) bool
+
+	// Only the caller's kinds need the rest.
+
+	// GatewayOf returns the Gateway of a Gateway or ListenerSet, if that is ours.
+	GatewayOf func(r *store.Reader, parent api.Key) (api.Key, bool)
+	// ClassOf is [ClassOf]. As a memo, it spares ListenerSets each change to their Gateway.
+	ClassOf func(t *incr.Task, gateway api.Key) api.Key
+	// Route returns the route with that key, be it generated, or nil.
+	Route func(r *store.Reader, key api.Key) api.Object
+	// Requeue must have a route compiled again. Routes are many and most have no
+	// policy, so they do not each record that they asked for one.
+	Requeue func(route api.Key)
 }
 
-// A Stage finds the policies on a backend, and the Gateways behind a policy.
+// A Stage finds the policies on a place, and the Gateways behind a policy.
 type Stage struct {
 	// Effects takes the effect of each policy, by the policy's key.
 	Effects incr.Collection[api.Key, *Effect]
-	// Uses takes what each route has to say of backends with policies, by the route's key.
+	// Uses takes what each route has to say of targets of policies, by the route's key.
 	Uses incr.Collection[api.Key, *Uses]
+	judge
 
 	options  Options
+	kinds    []*Kind // the caller's
+	levels   Levels  // that any of those may target
 	targeted incr.Set[api.Key]
-	rivals   *incr.Index[attachment, *Effect]
-	gateways *incr.Index[api.Key, api.Key] // by backend
+	rivals   *incr.Index[seat, *Effect]
+	gateways *incr.Index[api.Key, api.Key] // by target
 }
 
-// Uses says that a route leads from each of some Gateways to each of some backends.
+// Uses says that a route leads from each of some Gateways to each of some backends. A
+// route that a policy targets lists itself among those.
 type Uses struct {
 	Gateways, Backends []api.Key
 }
 
-// An attachment is a place that has room for one policy.
-type attachment struct {
-	kind    string // of the policy
-	target  api.Key
-	section string // the name of a port, or "" for the whole target
+// A seat is the room that a place has for one policy of a kind.
+type seat struct {
+	kind *Kind
+	Place
 }
 
 // NewStage returns a stage that has no policies yet.
 func NewStage(options Options) *Stage {
 	s := &Stage{options: options}
+	for i, kind := range options.Kinds {
+		kind.order = i
+		s.kinds, s.levels = append(s.kinds, &kind), s.levels|kind.Targets
+	}
 	s.Effects.Equal, s.Uses.Equal = (*Effect).equal, incr.DeepEqual
+	s.judge.init()
 	s.targeted = incr.NewSet(&s.Effects, func(e *Effect, add func(api.Key)) {
-		for _, ref := range e.targets {
-			add(e.attachmentAt(ref).target)
+		for _, t := range e.targets {
+			add(t.Target)
 		}
 	})
-	s.rivals = incr.NewIndex(&s.Effects, func(e *Effect, add func(attachment, *Effect)) {
-		for _, ref := range e.targets {
-			add(e.attachmentAt(ref), e)
+	s.rivals = incr.NewIndex(&s.Effects, func(e *Effect, add func(seat, *Effect)) {
+		for _, t := range e.targets {
+			if t.refused == nil {
+				add(seat{e.kind, t.Place}, e)
+			}
 		}
 	}, func(a, b *Effect) int { return a.origin.Compare(b.origin) })
 	s.gateways = incr.NewIndex(&s.Uses, func(u *Uses, add func(backend, gateway api.Key)) {
@@ -66,40 +90,144 @@ func NewStage(options Options) *Stage {
 			}
 		}
 	}, api.Key.Compare)
+	if s.HasOwnKinds() {
+		s.Effects.Observe(func(_ api.Key, old, current *Effect) {
+			s.requeueRoutes(old)
+			s.requeueRoutes(current)
+		})
+	}
 	return s
 }
 
-func (e *Effect) attachmentAt(ref api.TargetRef) attachment {
-	return attachment{e.key.Kind, spec.TargetKey(ref, e.key.Namespace), ref.SectionName}
+// HasOwnKinds reports whether the caller has registered any kind.
+func (s *Stage) HasOwnKinds() bool { return len(s.kinds) > 0 }
+
+func (s *Stage) requeueRoutes(e *Effect) {
+	if e == nil {
+		return
+	}
+	for _, t := range e.targets {
+		if t.level()&(Routes|Rules) != 0 {
+			s.options.Requeue(t.Target)
+		}
+	}
 }
 
-// Backend is what policies ask of one backend. Either field may be nil.
-type Backend struct {
-	TLS     *TLS
-	Traffic *api.BackendTrafficPolicySpec
+// appendLayers appends the policies that hold a place. With a nil task it records nothing.
+func (s *Stage) appendLayers(layers []Layer, t *incr.Task, kinds []*Kind, at Place) []Layer {
+	for _, kind := range kinds {
+		if kind.Targets&at.level() == 0 {
+			continue
+		}
+		if oldest := s.rivals.First(t, seat{kind, at}); oldest != nil {
+			layers = append(layers, Layer{oldest, at})
+		}
+	}
+	return layers
 }
 
-// OnBackend returns what applies to a backend of a route of the given kind, and
-// whether any policy targets that backend at all. The port may be nil.
-func (s *Stage) OnBackend(r *store.Reader, routeKind string, backend api.Key, port *api.ServicePort) (b Backend, targeted bool) {
+// withSection returns the policies on a section, under those on the whole, which it
+// returns itself if the section has none.
+func (s *Stage) withSection(whole *Set, t *incr.Task, kinds []*Kind, at Place) *Set {
+	if at.Section == "" {
+		return whole
+	}
+	layers := s.appendLayers(nil, t, kinds, at)
+	if layers == nil {
+		return whole
+	}
+	if whole != nil {
+		layers = slices.Concat(whole.layers, layers)
+	}
+	return newSet(layers)
+}
+
+// A Parent is a Gateway or ListenerSet, as far as policies care.
+type Parent struct {
+	Key, Gateway api.Key
+	Listeners    []string
+}
+
+// OnListeners returns the policies on each listener of the parent with that key, with
+// those above it, or nil if there are none. A parent that is gone has no listeners.
+func (s *Stage) OnListeners(r *store.Reader, parent Parent) (sets []*Set) {
+	var stances *parentStances
+	if len(parent.Listeners) > 0 {
+		layers := s.appendLayers(s.onClassOf(r, parent.Gateway), r.Task, s.kinds, Place{Target: parent.Gateway})
+		if parent.Key != parent.Gateway {
+			layers = s.appendLayers(layers, r.Task, s.kinds, Place{Target: parent.Key})
+		}
+		shared := newSet(layers)
+		for i, name := range parent.Listeners {
+			set := s.withSection(shared, r.Task, s.kinds, Place{parent.Key, name})
+			if set == nil {
+				continue
+			}
+			if sets == nil {
+				sets, stances = make([]*Set, len(parent.Listeners)), &parentStances{parent.Gateway, map[string][]stance{}}
+			}
+			sets[i], stances.byListener[name] = set, set.stances()
+		}
+	}
+	s.Stances.Set(parent.Key, stances)
+	return sets
+}
+
+func (s *Stage) onClassOf(r *store.Reader, gateway api.Key) []Layer {
+	if s.levels&Classes == 0 {
+		return nil
+	}
+	class := s.options.ClassOf(r.Task, gateway)
+	if class == (api.Key{}) {
+		return nil
+	}
+	return s.appendLayers(nil, r.Task, s.kinds, Place{Target: class})
+}
+
+// ClassOf returns the key of a Gateway's class, or the zero key if either is missing.
+func ClassOf(r *store.Reader, key api.Key) (none api.Key) {
+	gateway, ok := r.Get(key).(*api.Gateway)
+	if !ok {
+		return none
+	}
+	class := api.Key{Group: api.GroupGateway, Kind: "GatewayClass", Name: gateway.Spec.GatewayClassName}
+	if r.Get(class) == nil && !r.AssumesMissing() {
+		return none
+	}
+	return class
+}
+
+// OnRoute returns the policies on a whole route, and whether any targets it or its rules.
+func (s *Stage) OnRoute(route api.Key) (set *Set, targeted bool) {
+	if !s.HasOwnKinds() || !s.targeted.Has(nil, route) {
+		return nil, false
+	}
+	return newSet(s.appendLayers(nil, nil, s.kinds, Place{Target: route})), true
+}
+
+// OnRule returns the policies on a rule, with those that [Stage.OnRoute] gave.
+func (s *Stage) OnRule(onRoute *Set, route api.Key, name string) *Set {
+	return s.withSection(onRoute, nil, s.kinds, Place{route, name})
+}
+
+// OnBackend returns the built-in policies and the caller's on a backend of a route of the
+// given kind, and whether any policy targets that backend at all. The port may be nil.
+func (s *Stage) OnBackend(r *store.Reader, routeKind string, backend api.Key, port *api.ServicePort) (builtin, own *Set, targeted bool) {
 	if !s.targeted.Has(r.Task, backend) {
-		return b, false
+		return nil, nil, false
 	}
-	oldest := func(kind, section string) *Effect { return s.rivals.First(r.Task, attachment{kind, backend, section}) }
-	if routeKind != spec.TCPRoute && routeKind != spec.UDPRoute {
-		e := oldest("BackendTLSPolicy", "")
-		if port != nil {
-			e = cmp.Or(oldest("BackendTLSPolicy", port.Name), e)
-		}
-		if e != nil {
-			b.TLS = e.tls
-			r.Inherit(e.assumed...)
-		}
+	at := Place{Target: backend}
+	if port != nil && spec.IsCore(backend, "Service") {
+		at.Section = port.Name
 	}
-	if e := oldest("XBackendTrafficPolicy", ""); e != nil && spec.CarriesRequests(routeKind) {
-		b.Traffic = e.traffic
+	of := func(kinds []*Kind) *Set {
+		return s.withSection(newSet(s.appendLayers(nil, r.Task, kinds, Place{Target: backend})), r.Task, kinds, at)
 	}
-	return b, true
+	builtin = of(builtinKindsFor(routeKind))
+	for _, e := range builtin.All() {
+		r.Inherit(e.Layers[len(e.Layers)-1].assumed...)
+	}
+	return builtin, of(s.kinds), true
 }
 
 // GatewaysReaching returns, in order, the Gateways whose routes have a backend in their Uses.

@@ -14,17 +14,22 @@ import (
 // maxAncestors is the most that a policy's status can hold.
 const maxAncestors = 16
 
-// Status gives a policy an entry for each Gateway that reaches one of its targets.
+// Status gives a policy an entry for each Gateway that leads to one of its targets.
 // It returns nil if there is no entry.
 func (s *Stage) Status(r *store.Reader, p *Policy) api.Status {
+	e := p.Effect
 	faults := map[api.Key]*status.Fault{} // by ancestor
-	for _, ref := range p.Effect.targets {
-		at := p.Effect.attachmentAt(ref)
-		ancestors := s.gateways.All(r.Task, at.target)
-		if len(ancestors) == 0 && !s.options.OnlyUsedTargets {
-			ancestors = []api.Key{at.target}
+	for _, t := range e.targets {
+		f := t.refused
+		if f == nil {
+			f = s.checkTarget(r, p, t.Place)
 		}
-		f := s.checkTarget(r, p, at)
+		ancestors := s.ancestorsOf(r, t.Target)
+		// No other controller will tell the author of one of the caller's policies.
+		isAstray := !e.kind.isBuiltin() && (t.refused != nil || f != nil && f.Reason == status.TargetNotFound && s.find(r, t.Target) == nil)
+		if len(ancestors) == 0 && (!s.options.OnlyUsedTargets || isAstray) {
+			ancestors = []api.Key{t.Target}
+		}
 		for _, ancestor := range ancestors {
 			faults[ancestor] = faults[ancestor].And(f)
 		}
@@ -33,42 +38,98 @@ func (s *Stage) Status(r *store.Reader, p *Policy) api.Status {
 		return nil
 	}
 
-	result := new(api.PolicyStatus)
+	result, generation := new(api.PolicyStatus), p.Object.Meta().Generation
 	ancestors := slices.SortedFunc(maps.Keys(faults), api.Key.Compare)
 	for _, key := range ancestors[:min(len(ancestors), maxAncestors)] {
+		notAccepted := cmp.Or(faults[key], p.invalid)
+		conditions := status.PolicyAncestor(generation, notAccepted, p.unresolved)
+		if notAccepted == nil && !e.kind.isBuiltin() {
+			conditions = append(conditions, status.PolicyProgrammed(generation, s.enforcement(r, e.Key, key))...)
+		}
 		result.Ancestors = append(result.Ancestors, api.AncestorStatus{
 			AncestorRef:    api.ParentRef{Group: new(key.Group), Kind: key.Kind, Namespace: key.Namespace, Name: key.Name},
 			ControllerName: s.options.Controller,
-			Conditions:     status.PolicyAncestor(p.Object.Meta().Generation, cmp.Or(faults[key], p.invalid), p.unresolved),
+			Conditions:     conditions,
 		})
 	}
 	return result
 }
 
-func (s *Stage) checkTarget(r *store.Reader, p *Policy, at attachment) *status.Fault {
-	if winner := s.rivals.First(r.Task, at); winner.key != p.Effect.key {
-		return status.Faultf(status.Conflicted, "the older %s has the same target", winner.key)
-	}
-	if !spec.IsCore(at.target, "Service") {
-		if !s.options.IsBackendKind(spec.KindOf(at.target)) {
-			return status.Faultf(status.Invalid, "target %s has the kind %s, which is not supported", at.target.Name, spec.KindName(at.target))
+// ancestorsOf returns those of our Gateways that lead to a target. A GatewayClass has
+// too many for a status, and stands for them.
+func (s *Stage) ancestorsOf(r *store.Reader, target api.Key) []api.Key {
+	switch level := (Place{Target: target}).level(); {
+	case level&s.levels == Classes:
+		if class, ok := r.Get(target).(*api.GatewayClass); ok && class.Spec.ControllerName == s.options.Controller {
+			return []api.Key{target}
 		}
+	case level&(Gateways|ListenerSets) != 0 && s.HasOwnKinds():
+		if gateway, ok := s.options.GatewayOf(r, target); ok {
+			return []api.Key{gateway}
+		}
+	default:
+		return s.gateways.All(r.Task, target)
+	}
+	return nil
+}
+
+func (s *Stage) find(r *store.Reader, key api.Key) api.Object {
+	if (Place{Target: key}).level() == Routes {
+		return s.options.Route(r, key)
+	}
+	return r.Get(key)
+}
+
+func (s *Stage) checkTarget(r *store.Reader, p *Policy, at Place) *status.Fault {
+	if winner := s.rivals.First(r.Task, seat{p.Effect.kind, at}); winner.Key != p.Effect.Key {
+		return status.Faultf(status.Conflicted, "the older %s has the same target", winner.Key)
+	}
+	switch {
+	case spec.IsCore(at.Target, "Service"):
+		if service := r.Service(at.Target); service != nil {
+			return checkPorts(r, p, at, service.Ports)
+		}
+	case p.Effect.kind.isBuiltin():
+		return nil // a backend of the caller's kind need not be an object
+	default:
+		if object := s.find(r, at.Target); object != nil {
+			return checkSection(object, at)
+		}
+		if at.level() == Backends && at.Section == "" && len(s.gateways.All(r.Task, at.Target)) > 0 {
+			return nil
+		}
+	}
+	if r.Assume(at.Target, "exists") {
 		return nil
 	}
-	if service := r.Service(at.target); service != nil {
-		return checkPorts(r, p, at, service.Ports)
+	return status.Faultf(status.TargetNotFound, "%s does not exist", at.Target)
+}
+
+func checkSection(object api.Object, at Place) *status.Fault {
+	isNamed := func(l api.Listener) bool { return l.Name == at.Section }
+	found, what := at.Section == "", "section"
+	switch object := object.(type) {
+	case *api.Gateway:
+		found, what = found || slices.ContainsFunc(object.Spec.Listeners, isNamed), "listener"
+	case *api.ListenerSet:
+		found, what = found || slices.ContainsFunc(object.Spec.Listeners, isNamed), "listener"
+	default:
+		route := spec.RouteOf(object)
+		for i := range route.RuleCount {
+			found, what = found || route.Rule(i).Name == at.Section, "rule"
+		}
 	}
-	if r.Assume(at.target, "exists") {
+	if found {
 		return nil
 	}
-	return status.Faultf(status.TargetNotFound, "%s does not exist", at.target)
+	return status.Faultf(status.TargetNotFound, "%s has no %s named %s", at.Target, what, at.Section)
 }
 
 // checkPorts checks the ports of a Service that a policy targets.
-func checkPorts(r *store.Reader, p *Policy, at attachment, ports []api.ServicePort) *status.Fault {
+func checkPorts(r *store.Reader, p *Policy, at Place, ports []api.ServicePort) *status.Fault {
 	var targeted, tcp int
 	for _, port := range ports {
-		if at.section == "" || at.section == port.Name {
+		if at.Section == "" || at.Section == port.Name {
 			targeted++
 			if cmp.Or(port.Protocol, "TCP") == "TCP" {
 				tcp++
@@ -76,13 +137,13 @@ func checkPorts(r *store.Reader, p *Policy, at attachment, ports []api.ServicePo
 		}
 	}
 	switch {
-	case at.section != "" && targeted == 0:
-		return status.Faultf(status.TargetNotFound, "%s has no port named %s", at.target, at.section)
-	case p.Effect.tls == nil || tcp == targeted:
+	case at.Section != "" && targeted == 0:
+		return status.Faultf(status.TargetNotFound, "%s has no port named %s", at.Target, at.Section)
+	case p.Effect.kind != BackendTLS || tcp == targeted:
 	case tcp == 0:
-		return status.Faultf(status.Invalid, "TLS needs TCP, and the policy targets no TCP port of %s", at.target)
+		return status.Faultf(status.Invalid, "TLS needs TCP, and the policy targets no TCP port of %s", at.Target)
 	default:
-		r.Warn(p.Object, "the policy has no effect on the ports of %s that are not for TCP", at.target)
+		r.Warn(p.Object, "the policy has no effect on the ports of %s that are not for TCP", at.Target)
 	}
 	return nil
 }

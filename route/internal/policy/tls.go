@@ -47,11 +47,6 @@ type clientConfig struct {
 	config      *tls.Config
 }
 
-func (p *Policy) compileTLS(r *store.Reader, settings *api.BackendTLSPolicySpec) {
-	p.Effect.targets = settings.TargetRefs
-	p.Effect.tls, p.invalid, p.unresolved = NewTLS(r, p.Effect.key, &settings.Validation)
-}
-
 // NewTLS resolves the authorities in the validation of the object with that key.
 // The faults are for that object's conditions Accepted and ResolvedRefs.
 func NewTLS(r *store.Reader, key api.Key, validation *api.BackendValidation) (t *TLS, invalid, unresolved *status.Fault) {

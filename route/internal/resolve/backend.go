@@ -27,7 +27,8 @@ type Backend struct {
 // BackendSettings are zero for most backends.
 type BackendSettings struct {
 	Unresolved *status.Fault
-	External   string // the "host:port" of a backend that has no endpoints
+	External   string    // the "host:port" of a backend that has no endpoints
+	Addresses  *[]string // the sorted endpoints that an extension supplies
 	Protocol   xbackend.Protocol
 	TLS        *policy.TLS
 	Constraint *retry.Constraint
@@ -35,6 +36,9 @@ type BackendSettings struct {
 	// SessionsFollowWeights reports that a session chooses only among this backend's
 	// endpoints, and never the backend.
 	SessionsFollowWeights bool
+	// Policies are those of the caller's kinds. Builtin are the others, which have
+	// given the fields above their values.
+	Policies, Builtin *policy.Set
 }
 
 // maxWeight is the CRDs' limit, which keeps a sum of weights from overflowing.
@@ -61,7 +65,9 @@ func (r *resolver) destination(written *api.BackendRef) Backend {
 func (r *resolver) backend(ref *target.BackendRef) Backend {
 	b, key := Backend{Ref: ref, Weight: 1}, spec.BackendKey(*ref, r.route.Namespace)
 	if r.isXBackend(key) {
-		b.Unresolved = r.findXBackend(&b, key)
+		if b.Unresolved = r.findXBackend(&b, key); b.Unresolved == nil && r.policies.HasOwnKinds() {
+			r.applyPolicies(&b, key)
+		}
 	} else if b.Unresolved = r.find(&b, key); b.Unresolved == nil {
 		r.applyPolicies(&b, key)
 		b.Unresolved = r.checkAppProtocol(&b, key)
@@ -71,6 +77,9 @@ func (r *resolver) backend(ref *target.BackendRef) Backend {
 }
 
 func (r *resolver) find(b *Backend, key api.Key) *status.Fault {
+	if r.extensions.Destinations.Has(key) {
+		return r.findDestination(b, key)
+	}
 	check := r.options.BackendKinds[spec.KindOf(key)]
 	if check == nil && !spec.IsCore(key, "Service") {
 		return status.Faultf(status.InvalidKind, "backend %s has the kind %s, which is not supported", key.Name, spec.KindName(key))
@@ -130,17 +139,17 @@ func (r *resolver) findPort(b *Backend, key api.Key, service *api.ServiceSpec) *
 	return status.Faultf(status.UnsupportedProtocol, "port %d of %s is for %s, not %s", other.Port, key, other.Protocol, want)
 }
 
-// applyPolicies gives a backend its TLS, retry budget and sessions.
+// applyPolicies gives a backend its policies, and with them its TLS, retry budget and sessions.
 func (r *resolver) applyPolicies(b *Backend, key api.Key) {
-	policies, targeted := r.policies.OnBackend(r.Reader, r.route.Kind, key, b.Port)
-	if !targeted {
+	var targeted bool
+	if b.Builtin, b.Policies, targeted = r.policies.OnBackend(r.Reader, r.route.Kind, key, b.Port); !targeted {
 		return
 	}
 	r.rule.WithPolicies = append(r.rule.WithPolicies, key)
-	if b.TLS = policies.TLS; b.TLS != nil {
-		r.rule.InvalidTLS = r.rule.InvalidTLS.And(b.TLS.Invalid)
+	if t := b.Builtin.TLS(); t != nil {
+		b.TLS, r.rule.InvalidTLS = t, r.rule.InvalidTLS.And(t.Invalid)
 	}
-	if traffic := policies.Traffic; traffic != nil {
+	if traffic := b.Builtin.Traffic(); traffic != nil {
 		b.Constraint = traffic.RetryConstraint
 		if traffic.SessionPersistence != nil {
 			b.Sessions = &target.SessionScope{Persistence: *traffic.SessionPersistence, Rule: r.route.SessionIdentity(r.Rule), FromPolicy: true}

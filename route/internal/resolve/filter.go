@@ -18,6 +18,8 @@ type Filters struct {
 	// AuthServers are the backends of the ExternalAuth filters in List.
 	AuthServers []Backend
 	HasCORS     bool
+	// Extended reports filters of the caller's kinds, which may keep state.
+	Extended bool
 }
 
 // Empty reports whether there is nothing to run.
@@ -118,6 +120,11 @@ func (r *resolver) addExtension(all *Filters, ref api.LocalRef, onBackend bool) 
 	key := spec.LocalKey(ref, r.route.Namespace)
 	var unresolved *status.Fault
 	switch resolve := r.options.Filters[spec.KindOf(key)]; {
+	case r.extensions.Filters.Has(key):
+		var err error
+		if unresolved, err = r.addOwnKind(all, key, !onBackend && r.route.Rule != nil); err != nil {
+			return err
+		}
 	case isDirectResponse(ref) && onBackend:
 		r.Warn(r.route.Object, "%s has no effect among the filters of a backend", key)
 	case isDirectResponse(ref):

@@ -41,9 +41,10 @@ func (s *Stage) ListenerFilters(reader *store.Reader, parent api.Object, l *api.
 			all.Invalid = all.Invalid.And(status.Faultf(status.UnsupportedValue, "%s: a listener cannot have a filter of the type %q", field, f.Type))
 			continue
 		}
-		r := resolver{Reader: reader, options: &s.Options, policies: s.Policies, xbackends: s.XBackends, route: referrer}
+		r := resolver{Reader: reader, options: &s.Options, policies: s.Policies, xbackends: s.XBackends, extensions: s.Extensions, route: referrer}
 		one := r.filters(written[i:i+1], false)
 		all.List, all.AuthServers = append(all.List, one.List...), append(all.AuthServers, one.AuthServers...)
+		all.Extended = all.Extended || one.Extended
 		all.WithPolicies = append(all.WithPolicies, r.rule.WithPolicies...)
 
 		unresolved, reason := r.rule.UnresolvedFilter.And(r.rule.InvalidTLS), status.InvalidListenerFilterRef

@@ -23,7 +23,7 @@ type ConnMatch struct {
 }
 
 func (r *resolver) compileMatches(written *spec.Rule) {
-	r.budget.StartRule(written.MayGuard())
+	r.budget.StartRule(written.MayGuard() || r.rule.Policies.Guards() != "")
 	for i := range len(written.HTTP) + len(written.GRPC) + len(written.Addresses) {
 		if err := r.compileMatch(written, i); err != nil {
 			r.rule.Requests, r.rule.Conns, r.rule.BadMatch = nil, nil, i+1

@@ -9,6 +9,7 @@ import (
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/retry"
 	"github.com/routekit/routekit/route/api"
+	"github.com/routekit/routekit/route/internal/extend"
 	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/status"
@@ -40,7 +41,7 @@ type Rule struct {
 	Backends []Backend
 	RuleSettings
 	// WithPolicies lists the backends, mirrors and auth servers that a policy targets,
-	// and those that are XBackends.
+	// those that are XBackends, and the route itself if a policy targets that.
 	WithPolicies []api.Key
 }
 
@@ -50,6 +51,10 @@ type RuleSettings struct {
 	Timeouts *retry.Timeouts
 	// Sticky reports that some backend keeps sessions.
 	Sticky bool
+	// Policies are those of the caller's kinds on the rule and its route.
+	Policies *policy.Set
+	// ExtendedMatches replace the written ones, if an extension adds to those.
+	ExtendedMatches *[]match.HTTP
 
 	// Invalid is a match, a value or a mix of filters that cannot be carried out.
 	Invalid *status.Fault
@@ -70,22 +75,30 @@ func (s *RuleSettings) Broken() *status.Fault {
 
 // A Stage resolves one route at a time.
 type Stage struct {
-	Options   Options
-	Policies  *policy.Stage
-	XBackends *xbackend.Stage
+	Options    Options
+	Policies   *policy.Stage
+	XBackends  *xbackend.Stage
+	Extensions Extensions
 
 	resolver resolver // kept for its memory
+}
+
+// Extensions are the caller's kinds of filters and backends. Either may be nil.
+type Extensions struct {
+	Filters      *extend.Kinds[Extension]
+	Destinations *extend.Kinds[Destination]
 }
 
 // A resolver is at work on one rule.
 type resolver struct {
 	*store.Reader
-	options   *Options
-	policies  *policy.Stage
-	xbackends *xbackend.Stage
-	route     *spec.Route
-	budget    match.Budget // for the matches of the whole route
-	rule      Rule
+	options    *Options
+	policies   *policy.Stage
+	xbackends  *xbackend.Stage
+	extensions Extensions
+	route      *spec.Route
+	budget     match.Budget // for the matches of the whole route
+	rule       Rule
 }
 
 // Rules yields each rule of a route with its index. Tables hold hundreds of thousands,
@@ -94,11 +107,18 @@ type resolver struct {
 func (s *Stage) Rules(reader *store.Reader, route *spec.Route) iter.Seq2[int, *Rule] {
 	return func(yield func(int, *Rule) bool) {
 		r := &s.resolver
-		*r = resolver{reader, &s.Options, s.Policies, s.XBackends, route, match.Budget{Times: s.Options.MatchBudget, Hostnames: route.Hostnames}, r.rule}
+		*r = resolver{reader, &s.Options, s.Policies, s.XBackends, s.Extensions, route, match.Budget{Times: s.Options.MatchBudget, Hostnames: route.Hostnames}, r.rule}
+		onRoute, targeted := s.Policies.OnRoute(route.Key)
 		for i := range route.RuleCount {
 			written := route.Rule(i)
 			r.Rule = i
-			r.resolveRule(&written)
+			var policies *policy.Set
+			if targeted {
+				policies = s.Policies.OnRule(onRoute, route.Key, written.Name)
+			}
+			if r.resolveRule(&written, policies); targeted && i == 0 {
+				r.rule.WithPolicies = append(r.rule.WithPolicies, route.Key)
+			}
 			r.Rule = status.NoRule
 			if !yield(i, &r.rule) {
 				return
@@ -107,13 +127,17 @@ func (s *Stage) Rules(reader *store.Reader, route *spec.Route) iter.Seq2[int, *R
 	}
 }
 
-func (r *resolver) resolveRule(written *spec.Rule) {
+func (r *resolver) resolveRule(written *spec.Rule, policies *policy.Set) {
 	rule := &r.rule
 	*rule = Rule{
-		Name: written.Name, RuleSettings: RuleSettings{Retry: written.Retry, Timeouts: written.Timeouts},
+		Name: written.Name, RuleSettings: RuleSettings{Retry: written.Retry, Timeouts: written.Timeouts, Policies: policies},
 		Requests: rule.Requests[:0], Conns: rule.Conns[:0], Backends: rule.Backends[:0], WithPolicies: rule.WithPolicies[:0],
 	}
-	r.compileMatches(written)
+	ownMatches := len(written.HTTP) + len(written.GRPC)
+	r.extendMatches(written)
+	if r.compileMatches(written); rule.BadMatch > 0 && rule.ExtendedMatches != nil {
+		rule.BadMatch = (rule.BadMatch-1)%ownMatches + 1
+	}
 	rule.Filters = r.filters(written.Filters, false)
 	r.validate("retry", written.Retry.Validate())
 	r.validate("timeouts", written.Timeouts.Validate())

@@ -7,12 +7,12 @@ import (
 	"github.com/routekit/routekit/route/internal/xbackend"
 )
 
-// An XBackend takes no policies. It brings its own port, protocol, TLS and sessions,
+// An XBackend takes no built-in policies. It brings its own port, protocol, TLS and sessions,
 // which package xbackend has compiled.
 
 // isXBackend reports whether key names an XBackend that the caller has not taken over.
 func (r *resolver) isXBackend(key api.Key) bool {
-	return spec.KindOf(key) == xbackend.Kind && r.options.BackendKinds[xbackend.Kind] == nil
+	return spec.KindOf(key) == xbackend.Kind && r.options.BackendKinds[xbackend.Kind] == nil && !r.extensions.Destinations.Has(key)
 }
 
 func (r *resolver) findXBackend(b *Backend, key api.Key) *status.Fault {

@@ -79,6 +79,12 @@ const (
 	Unsupported    Reason = "Unsupported" // our own, for a whole kind
 )
 
+// Why a policy that is accepted is not in force, or not everywhere.
+const (
+	Overridden          Reason = "Overridden"
+	PartiallyProgrammed Reason = "PartiallyProgrammed"
+)
+
 // Why the references of an object do not resolve.
 const (
 	RefNotPermitted             Reason = "RefNotPermitted"
@@ -91,6 +97,7 @@ const (
 	InvalidCACertificateRef     Reason = "InvalidCACertificateRef"
 	InvalidCACertificateKind    Reason = "InvalidCACertificateKind"
 	InvalidBackendTLSPolicy     Reason = "InvalidBackendTLSPolicy" // our own
+	RefNotFound                 Reason = "RefNotFound"             // our own, for what an extension reads
 )
 
 // What a route that is not ready waits for. These are our own.
@@ -269,6 +276,25 @@ func PolicyAncestor(generation int64, notAccepted, unresolved *Fault) api.Condit
 	c := conditions{generation: generation}
 	c.trueUnless(Accepted, notAccepted)
 	c.trueUnless(ResolvedRefs, unresolved)
+	return c.list
+}
+
+// An Enforcement says how far a policy is in force. Without a fault, it is in full.
+type Enforcement struct {
+	Partly, Not *Fault
+}
+
+// PolicyProgrammed returns the condition that an accepted policy adds to
+// [PolicyAncestor]'s. There is none for nil, as when no traffic passes its target.
+func PolicyProgrammed(generation int64, e *Enforcement) api.Conditions {
+	c := conditions{generation: generation}
+	switch {
+	case e == nil:
+	case e.Partly != nil:
+		c.trueFor(Programmed, e.Partly)
+	default:
+		c.trueUnless(Programmed, e.Not)
+	}
 	return c.list
 }
 

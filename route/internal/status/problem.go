@@ -85,7 +85,8 @@ func reportsFault(c api.Condition) bool {
 		return c.Status == True
 	}
 	// The listeners say themselves what does not resolve, and an unsupported kind gets a warning.
-	return c.Status == False && Reason(c.Reason) != listenersNotResolved && Reason(c.Reason) != Unsupported
+	// A policy that another overrides is as its authors meant it.
+	return c.Status == False && Reason(c.Reason) != listenersNotResolved && Reason(c.Reason) != Unsupported && Reason(c.Reason) != Overridden
 }
 
 // CompareProblems orders problems by file and line.
