@@ -4,7 +4,12 @@ package route
 // over through an internal package.
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/bridge"
+	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/resolve"
 )
 
@@ -14,12 +19,18 @@ func init() {
 			return bridge.Gateway{Parent: g.own, KeepSlashes: g.keepSlashes, AmbiguousPaths: g.ambiguousPaths}
 		},
 		Listeners: (*Gateway).bridgeListeners,
-		Rule: func(r *Rule) bridge.Rule[Backend] {
-			return bridge.Rule[Backend]{RuleSettings: &r.extras.RuleSettings, Chain: r.extras.bridge(), AnswersPreflights: r.answersPreflights()}
+		Rule: func(l *Listener, r *Rule) bridge.Rule[Backend] {
+			policies := cmp.Or(l.policiesOn(r, nil), &noPolicies)
+			return bridge.Rule[Backend]{
+				RuleSettings: &r.extras.RuleSettings, Chain: r.extras.bridge(policies.Early), AnswersPreflights: r.answersPreflights(),
+				Guards: r.Guards() || l.Guards() || l.policyGuard(r) != "", Broken: cmp.Or(r.Err(), policies.Fails.Err()),
+			}
 		},
-		Backend: func(b *Backend) (*resolve.BackendSettings, bridge.Chain[Backend]) {
-			return &b.extras.BackendSettings, b.extras.bridge()
+		Target: func(l *Listener, r *Rule, b *Backend) (bridge.Chain[Backend], error) {
+			policies := cmp.Or(l.policiesOn(r, b), &noPolicies)
+			return b.extras.bridge(policies.Late), policies.Fails.Err()
 		},
+		Backend: func(b *Backend) *resolve.BackendSettings { return &b.extras.BackendSettings },
 	}
 }
 
@@ -34,10 +45,10 @@ func (g *Gateway) bridgeListeners() (all []bridge.Listener[Listener, Rule, Backe
 				continue
 			}
 			b := bridge.Listener[Listener, Rule, Backend]{
-				Exported: l, Compiled: &parent.Listeners[i], ForcesHTTPS: l.forcesHTTPS, Requests: l.requests, Conns: l.conns,
+				Exported: l, Compiled: &parent.Listeners[i], ForcesHTTPS: l.forcesHTTPS, Requests: l.requests, Conns: l.conns, Policies: l.policies,
 			}
 			if l.filters != nil {
-				b.Chain = l.filters.bridge()
+				b.Chain = l.filters.bridge(policy.Filters{})
 			}
 			all = append(all, b)
 		}
@@ -45,8 +56,18 @@ func (g *Gateway) bridgeListeners() (all []bridge.Listener[Listener, Rule, Backe
 	return all
 }
 
-func (c *chain) bridge() bridge.Chain[Backend] {
-	b := bridge.Chain[Backend]{Filters: c.filters, AuthServers: c.authServers}
+// bridge returns the chain, after the policies that run before it.
+func (c *chain) bridge(policies policy.Filters) bridge.Chain[Backend] {
+	b := bridge.Chain[Backend]{Filters: c.filters, Extensions: c.extensions, AuthServers: c.authServers}
+	if n := len(policies.List); n > 0 {
+		b.Filters, b.Extensions = slices.Concat(policies.List, c.filters), map[int]api.Key{}
+		for i, key := range policies.Sources {
+			b.Extensions[i] = key
+		}
+		for i, key := range c.extensions {
+			b.Extensions[n+i] = key
+		}
+	}
 	for _, m := range c.mirrors {
 		b.Mirrors = append(b.Mirrors, bridge.Mirror[Backend]{Mirror: m.Mirror, Backend: m.backend})
 	}

@@ -22,7 +22,7 @@ func (g *Gateway) filterRule(ctx context.Context, d *Decision, x *filter.Exchang
 		return nil
 	}
 	if x == nil {
-		if len(policies.Early)+len(extras.filters) == 0 && !redirects {
+		if len(policies.Early.List)+len(extras.filters) == 0 && !redirects {
 			return nil
 		}
 		x = d.newExchange(env)
@@ -32,7 +32,7 @@ func (g *Gateway) filterRule(ctx context.Context, d *Decision, x *filter.Exchang
 		x.Run(ctx, httpsRedirect)
 	}
 	if broken == nil {
-		g.run(ctx, x, d.Rule, policies.Early, &extras.chain, env)
+		g.run(ctx, x, d.Rule, policies.Early.List, &extras.chain, env)
 	}
 	d.take(x)
 	return x
@@ -40,7 +40,7 @@ func (g *Gateway) filterRule(ctx context.Context, d *Decision, x *filter.Exchang
 
 // filterBackend runs the backend's filters after the rule's, which made x.
 func (g *Gateway) filterBackend(ctx context.Context, d *Decision, x *filter.Exchange, prefix string, env Env) {
-	c, policies := &d.Backend.extras.chain, d.policiesTo(d.Backend).Late
+	c, policies := &d.Backend.extras.chain, d.policiesTo(d.Backend).Late.List
 	if len(policies)+len(c.filters) == 0 {
 		return
 	}
@@ -59,7 +59,7 @@ func (d *Decision) newExchange(env Env) *filter.Exchange {
 func (g *Gateway) run(ctx context.Context, x *filter.Exchange, rule *Rule, policies []filter.Filter, c *chain, env Env) {
 	g.connectAuth(x, c, rule.extras.Timeouts, env)
 	filters := c.filters
-	if c.extended || len(policies) > 0 {
+	if c.extensions != nil || len(policies) > 0 {
 		ctx = env.keeping(ctx, rule.Route)
 	}
 	if len(policies) > 0 { // in one run, so that CORS answers a preflight before any of them

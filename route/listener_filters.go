@@ -67,7 +67,7 @@ func (g *Gateway) filterListener(ctx context.Context, d *Decision, env Env) *fil
 	}
 	x := d.newExchange(env)
 	g.connectAuth(x, &own.chain, nil, env)
-	if own.extended {
+	if own.extensions != nil {
 		ctx = env.keeping(ctx, nil)
 	}
 	// One at a time, since Run lets some filters of a list go out of turn.

@@ -130,7 +130,7 @@ func (r *Route) newBackend(resolved *resolve.Backend) Backend {
 }
 
 func (r *Route) newChain(resolved *resolve.Filters) chain {
-	c := chain{filters: resolved.List, hasCORS: resolved.HasCORS, extended: resolved.Extended}
+	c := chain{filters: resolved.List, hasCORS: resolved.HasCORS, extensions: resolved.Extensions}
 	for _, m := range resolved.Mirrors {
 		c.mirrors = append(c.mirrors, mirror{m.Mirror, new(r.newBackend(&m.Backend))})
 	}

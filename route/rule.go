@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/routekit/routekit/filter"
+	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/resolve"
 )
 
@@ -31,7 +32,7 @@ type chain struct {
 	mirrors     []mirror
 	authServers []*Backend
 	hasCORS     bool
-	extended    bool // some filter may keep state
+	extensions  map[int]api.Key // the objects behind the caller's filters, by index
 }
 
 type mirror struct {

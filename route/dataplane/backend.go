@@ -21,6 +21,8 @@ type Backend struct {
 	AppProtocol string `json:"appProtocol,omitempty"`
 	// Address, if set, is a "host:port" to resolve in DNS and dial.
 	Address string `json:"address,omitempty"`
+	// Addresses, if set, are several such, which an extension has supplied.
+	Addresses []string `json:"addresses,omitempty"`
 	// Endpoints otherwise says where to find its addresses. Without a ready one, a
 	// request gets 503.
 	Endpoints *Endpoints `json:"endpoints,omitempty"`

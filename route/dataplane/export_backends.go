@@ -123,11 +123,11 @@ func (l *backendList) finish() []*Backend {
 
 func (l *backendList) build(s *backendState, b *route.Backend) *Backend {
 	ref, u := s.key.ref, s.key.use
-	settings, _ := inside.Backend(b)
+	settings := inside.Backend(b)
 	kind := spec.KindName(api.Key{Group: ref.Group, Kind: ref.Kind})
 	out := &Backend{Name: kind + "/" + ref.String() + "/" + string(u), Ref: Ref(ref), AppProtocol: b.AppProtocol(), Address: b.ExternalAddress()}
 	out.Protocol, out.FixedProtocol = protocolOf(b, u)
-	if out.Address == "" {
+	if out.Addresses = b.Addresses(); out.Address == "" && out.Addresses == nil {
 		out.Endpoints = new(Endpoints(b.ServicePort()))
 	}
 	if s.credentials = (credentials{}); settings.TLS != nil && u != forPassthrough {
@@ -161,11 +161,14 @@ func protocolOf(b *route.Backend, u use) (p BackendProtocol, fixed bool) {
 }
 
 // Ready returns the addresses to send traffic to, sorted and as "host:port": Address,
-// or else those of the backend's endpoints that are ready in state. Do not change the list.
+// Addresses, or else those of the backend's endpoints that are ready in state. Do not
+// change the list.
 func (b *Backend) Ready(state *route.State) []string {
 	switch {
 	case b != nil && b.Address != "":
 		return []string{b.Address}
+	case b != nil && len(b.Addresses) > 0:
+		return b.Addresses
 	case b == nil || b.Endpoints == nil || state == nil:
 		return nil
 	}

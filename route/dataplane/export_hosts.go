@@ -14,6 +14,7 @@ import (
 
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/spec"
 )
 
@@ -37,11 +38,12 @@ type terms struct {
 	port                             int
 	protocol, hostname               string
 	passthrough, forcesHTTPS, guards bool
+	policies                         *policy.Set
 }
 
 func termsOf(c compiledListener) terms {
 	l := c.Exported
-	return terms{l.Port, l.Protocol, l.Hostname, l.Passthrough, c.ForcesHTTPS, l.Guards()}
+	return terms{l.Port, l.Protocol, l.Hostname, l.Passthrough, c.ForcesHTTPS, l.Guards(), c.Policies}
 }
 
 // update brings s up to date. Rearranged says that its port has other hostnames than before.

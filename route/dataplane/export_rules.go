@@ -54,9 +54,9 @@ func (b *builder) rules() []Rule {
 
 // settle fills in all but the match. The prefix is the one that it has, if any.
 func (b *builder) settle(out *Rule, r *route.Rule, matchIndex int, prefix string) {
-	parts := inside.Rule(r)
+	parts := inside.Rule(b.listener, r)
 	out.Source = Source{b.routeName(r.Route), r.Index, r.Name, matchIndex}
-	out.Guard, out.AnswersPreflights, out.Broken = r.Guards() || b.listener.Guards(), parts.AnswersPreflights, errorText(r.Err())
+	out.Guard, out.AnswersPreflights, out.Broken = parts.Guards, parts.AnswersPreflights, errorText(parts.Broken)
 
 	steps := stepList{builder: b, route: r.Route, prefix: prefix}
 	if b.listener.ForcesHTTPS(r.Route) {
@@ -90,16 +90,16 @@ func (b *builder) targets(r *route.Rule, prefix string) []Target {
 	targets, total := make([]Target, len(r.Backends)), 0
 	for i := range r.Backends {
 		backend := &r.Backends[i]
-		settings, filters := inside.Backend(backend)
+		filters, broken := inside.Target(b.listener, r, backend)
 		total += backend.Weight()
-		if err := b.unusable(backend); err != nil {
+		if err := cmp.Or(b.unusable(backend), broken); err != nil {
 			targets[i] = brokenTarget(backend.Weight(), err.Error())
 			continue
 		}
 		steps := stepList{builder: b, route: r.Route, prefix: prefix}
 		steps.addChain(filters)
 		name := b.backends.acquire(backend, b.use(r.Route))
-		targets[i] = Target{Weight: backend.Weight(), Backend: name, Steps: steps.finish(), Session: sessionOf(settings)}
+		targets[i] = Target{Weight: backend.Weight(), Backend: name, Steps: steps.finish(), Session: sessionOf(inside.Backend(backend))}
 	}
 	if total == 0 {
 		targets = append(targets, brokenTarget(1, "the rule has no backend with a weight above zero"))

@@ -66,6 +66,7 @@ func hashBackend(b *Backend) string {
 	}
 	optional(&h, b.TLS)
 	optional(&h, b.RetryBudget)
+	h.texts(b.Addresses...)
 	return h.sum()
 }
 

@@ -46,7 +46,8 @@ type Step struct {
 	// Mirror is for SendCopy.
 	Mirror *Mirror `json:"mirror,omitempty"`
 	// Extension is for RunExtension. It names the object behind a filter of the
-	// implementation's own, as "Kind.group/namespace/name".
+	// implementation's own, as "Kind.group/namespace/name". For policies that are merged
+	// it names the lowest, and [route.PolicyKind.For] has their value.
 	Extension string `json:"extension,omitempty"`
 }
 

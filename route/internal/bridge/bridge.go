@@ -10,6 +10,7 @@ import (
 	"github.com/routekit/routekit/match"
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/listener"
+	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/resolve"
 )
 
@@ -22,8 +23,10 @@ type Access[G, L, R, B any] struct {
 	Gateway func(*G) Gateway
 	// Listeners returns the listeners that traffic can reach.
 	Listeners func(*G) []Listener[L, R, B]
-	Rule      func(*R) Rule[B]
-	Backend   func(*B) (*resolve.BackendSettings, Chain[B])
+	// Rule has the policies that a listener adds, and so does Target for a backend.
+	Rule    func(*L, *R) Rule[B]
+	Target  func(*L, *R, *B) (_ Chain[B], broken error)
+	Backend func(*B) *resolve.BackendSettings
 }
 
 // A Gateway holds what all of a Gateway's listeners have in common.
@@ -37,7 +40,8 @@ type Gateway struct {
 type Listener[L, R, B any] struct {
 	Exported    *L
 	Compiled    *listener.Listener
-	ForcesHTTPS bool // the default for its routes
+	ForcesHTTPS bool        // the default for its routes
+	Policies    *policy.Set // on it and above it
 	Requests    *match.Tree[*R]
 	Conns       *match.ConnTree[*R]
 	Chain       Chain[B]
@@ -46,8 +50,9 @@ type Listener[L, R, B any] struct {
 // A Rule holds a rule's settings and filters.
 type Rule[B any] struct {
 	*resolve.RuleSettings
-	Chain             Chain[B]
-	AnswersPreflights bool
+	Chain                     Chain[B]
+	AnswersPreflights, Guards bool
+	Broken                    error
 }
 
 // A Chain is the filters of a listener, a rule or a backend.

@@ -79,7 +79,7 @@ func builtinSettings(value any) json.RawMessage {
 	fields := map[string]any{}
 	switch value := value.(type) {
 	case *TLS:
-		fields["validation"] = value.validation
+		fields["validation"] = value.Validation
 	case *api.BackendTrafficPolicySpec:
 		if value.RetryConstraint != nil {
 			fields["retryConstraint"] = value.RetryConstraint

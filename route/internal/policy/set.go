@@ -22,7 +22,7 @@ type Layer struct {
 // concurrent use.
 type Set struct {
 	// Early are the filters to run before a rule's, and Late those before a backend's.
-	Early, Late []filter.Filter
+	Early, Late Filters
 	// Fails is set if an invalid policy stops the traffic.
 	Fails *status.Fault
 
@@ -30,6 +30,21 @@ type Set struct {
 	layers    []Layer     // by kind, and then from the highest on
 	effective []Effective // by kind
 	merged    atomic.Pointer[[]mergedSet]
+}
+
+// Filters are the effective values that are filters.
+type Filters struct {
+	List []filter.Filter
+	// Sources has for each the lowest policy that has a part in it.
+	Sources []api.Key
+}
+
+func (f *Filters) add(next filter.Filter, e *Effective) {
+	lowest := len(e.Layers) - 1
+	for !e.Counts(lowest) {
+		lowest--
+	}
+	f.List, f.Sources = append(f.List, next), append(f.Sources, e.Layers[lowest].Key)
 }
 
 // An Effective is what the policies of one kind come to.
@@ -100,9 +115,9 @@ func (s *Set) add(e Effective) {
 	switch {
 	case !isFilter:
 	case e.Kind.Targets&Backends != 0:
-		s.Late = append(s.Late, f)
+		s.Late.add(f, &e)
 	default:
-		s.Early = append(s.Early, f)
+		s.Early.add(f, &e)
 	}
 	if e.Fails != nil {
 		s.guard = cmp.Or(s.guard, "an invalid "+e.Kind.Kind)

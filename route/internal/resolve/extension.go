@@ -41,8 +41,8 @@ func (r *resolver) addOwnKind(all *Filters, key api.Key, takesMatches bool) (unr
 	if len(extension.Matches) > 0 && !takesMatches {
 		return nil, fmt.Errorf("%s adds to matches, so it must be among the filters of a rule", key)
 	}
-	all.Extended = true
 	for _, f := range extension.Filters {
+		all.markNext(key)
 		switch f := f.(type) {
 		case nil:
 			err = errors.New("a filter is nil")

@@ -18,8 +18,8 @@ type Filters struct {
 	// AuthServers are the backends of the ExternalAuth filters in List.
 	AuthServers []Backend
 	HasCORS     bool
-	// Extended reports filters of the caller's kinds, which may keep state.
-	Extended bool
+	// Extensions are the objects behind the caller's filters, by index in List.
+	Extensions map[int]api.Key
 }
 
 // Empty reports whether there is nothing to run.
@@ -93,6 +93,14 @@ func (f *Filters) add(next validatingFilter) error {
 	return next.Validate()
 }
 
+// markNext notes that the next filter comes from an object of the caller's.
+func (f *Filters) markNext(key api.Key) {
+	if f.Extensions == nil {
+		f.Extensions = map[int]api.Key{}
+	}
+	f.Extensions[len(f.List)] = key
+}
+
 func (r *resolver) addMirror(all *Filters, m *filter.Mirror) error {
 	if backend := r.backend(&m.BackendRef); backend.Unresolved == nil {
 		all.Mirrors = append(all.Mirrors, Mirror{m, backend})
@@ -139,6 +147,7 @@ func (r *resolver) addExtension(all *Filters, ref api.LocalRef, onBackend bool) 
 		case custom == nil:
 			unresolved = status.Faultf(status.BackendNotFound, "%s does not exist", key)
 		default:
+			all.markNext(key)
 			all.List = append(all.List, custom)
 		}
 	case !r.Assume(key, "is a filter that lets requests pass unchanged"):

@@ -43,8 +43,13 @@ func (s *Stage) ListenerFilters(reader *store.Reader, parent api.Object, l *api.
 		}
 		r := resolver{Reader: reader, options: &s.Options, policies: s.Policies, xbackends: s.XBackends, extensions: s.Extensions, route: referrer}
 		one := r.filters(written[i:i+1], false)
-		all.List, all.AuthServers = append(all.List, one.List...), append(all.AuthServers, one.AuthServers...)
-		all.Extended = all.Extended || one.Extended
+		for j, resolved := range one.List {
+			if key, ok := one.Extensions[j]; ok {
+				all.markNext(key)
+			}
+			all.List = append(all.List, resolved)
+		}
+		all.AuthServers = append(all.AuthServers, one.AuthServers...)
 		all.WithPolicies = append(all.WithPolicies, r.rule.WithPolicies...)
 
 		unresolved, reason := r.rule.UnresolvedFilter.And(r.rule.InvalidTLS), status.InvalidListenerFilterRef

@@ -51,13 +51,13 @@ var (
 // resolved describes the rules of a route in namespace a, and the notes about them.
 func resolved(t *testing.T, options resolve.Options, assume bool, kind, rules string) string {
 	s, objects := stagetest.Store(t, &incr.Engine{Once: true}, assume, cluster+kind+"/a/r: {spec: {rules: ["+rules+"]}}")
-	stage := &resolve.Stage{Options: options, Policies: policy.NewStage(policy.Options{}), XBackends: xbackend.NewStage(xbackend.Options{})}
+	stage := &resolve.Stage{Options: options, Policies: policy.NewStage(policy.Options{IsBackendKind: func(kind api.GroupKind) bool { return options.BackendKinds[kind] != nil }}), XBackends: xbackend.NewStage(xbackend.Options{})}
 	r := new(s.Reader(nil))
 	for _, object := range objects {
 		if x, ok := object.(*api.XBackend); ok {
 			stage.XBackends.Compile(r, x.Key(), x)
-		} else if policy.IsPolicy(object) {
-			stage.Policies.Effects.Set(object.Key(), policy.Compile(r, object).Effect)
+		} else if p := stage.Policies.Compile(r, object); p != nil {
+			stage.Policies.Effects.Set(object.Key(), p.Effect)
 		}
 	}
 	var parts []string
