@@ -58,6 +58,9 @@ func referenceShapes() []shape {
 	set := func(listeners string) string {
 		return app("default", onSet, toBackend) + service + gatewayAPI("ListenerSet", "app-%i", "parentRef: {name: edge}, listeners: ["+listeners+"]")
 	}
+	limit := func(name, kind, settings string) string {
+		return manifest("example.com/v1", "LimitPolicy", name, "spec: {targetRefs: [{group: "+api.GroupGateway+", kind: "+kind+", name: "+name+"}], "+settings+"}")
+	}
 	revoke := edit{kind: "ReferenceGrant", old: "kind: HTTPRoute, namespace", new: "kind: GRPCRoute, namespace"}
 	moveSet := edit{kind: "ListenerSet", old: "hostname: app", new: "hostname: moved"}
 	certificate, key := keyPair()
@@ -100,6 +103,14 @@ func referenceShapes() []shape {
 			edit{kind: "ConfigMap", old: "ca.crt", new: "old.crt"},
 			edit{kind: "XBackendTrafficPolicy", old: "percent: 10", new: "percent: 20"}),
 		template{
+			edge("", "") + limit("edge", "Gateway", "defaults: {rate: 5}"), plain + limit("app-%i", "HTTPRoute", "rate: 10"),
+		}.shape("a custom policy each", []route.Option{route.WithPolicyKind(limitKind)},
+			edit{kind: "LimitPolicy", old: "rate: 10", new: "rate: 20"}),
+		template{
+			edge("", "") + limit("edge", "Gateway", "defaults: {rate: 5}"), plain + limit("app-%i", "HTTPRoute", "rate: 10"),
+		}.shape("a default over those", []route.Option{route.WithPolicyKind(limitKind)},
+			edit{kind: "LimitPolicy", old: "rate: 5", new: "rate: 6"}),
+		template{
 			edge("", ""),
 			app("default", onEdge, "filters: [{type: ExtensionRef, extensionRef: {group: gateway.kgateway.dev, kind: DirectResponse, name: app-%i}}]") +
 				manifest(api.GroupKgateway+"/v1alpha1", "DirectResponse", "app-%i", "spec: {status: 200}"),
@@ -122,6 +133,13 @@ func referenceShapes() []shape {
 				manifest(api.GroupKnative+"/v1", "Route", "function-%i, namespace: team-%t", "spec: {traffic: [{tag: blue, revisionName: revision-%i, percent: 100}]}"),
 		}.shape("Knative, ten a namespace", nil, edit{kind: "Route", old: "tag: blue", new: "tag: green"}),
 	}
+}
+
+type limitSpec struct{ Rate int }
+
+var limitKind = &route.PolicyKind[limitSpec, int]{
+	Kind: api.GroupKind{Group: "example.com", Kind: "LimitPolicy"}, Targets: route.TargetGateways | route.TargetRoutes, Inherited: true,
+	Compile: func(_ *route.Reader, spec *limitSpec) (int, error) { return spec.Rate, nil },
 }
 
 func manifest(apiVersion, kind, name, body string) string {
@@ -157,7 +175,8 @@ func (t template) objects(routes, step int) []api.Object {
 	for i := 0; i < routes; i += step {
 		text.WriteString(strings.NewReplacer("%i", strconv.Itoa(i), "%t", strconv.Itoa(i/10), "%u", strconv.Itoa(i%10)).Replace(t.each))
 	}
-	objects, err := route.Parse("shape", []byte(text.String()))
+	loader := route.Loader{Kinds: []api.GroupKind{limitKind.Kind}}
+	objects, err := loader.Parse("shape", []byte(text.String()))
 	if err != nil {
 		panic(err) // a fault in this file
 	}
