@@ -23,10 +23,10 @@ func builtinKindsFor(routeKind string) []*Kind {
 	switch {
 	case spec.CarriesRequests(routeKind):
 		return builtinKinds
-	case routeKind == spec.TLSRoute:
-		return builtinKinds[:1]
+	case routeKind == spec.TCPRoute, routeKind == spec.UDPRoute:
+		return nil
 	}
-	return nil
+	return builtinKinds[:1] // also for the auth servers of a listener
 }
 
 var builtinKinds = []*Kind{BackendTLS, backendTraffic}

@@ -100,7 +100,7 @@ func NewStage(options Options) *Stage {
 }
 
 // HasOwnKinds reports whether the caller has registered any kind.
-func (s *Stage) HasOwnKinds() bool { return len(s.kinds) > 0 }
+func (s *Stage) HasOwnKinds() bool { return s != nil && len(s.kinds) > 0 }
 
 func (s *Stage) requeueRoutes(e *Effect) {
 	if e == nil {
