@@ -57,9 +57,16 @@ func (c *Controller) runJob(ctx context.Context, j job) error {
 		Logger:                  c.log,
 		SkipNameValidation:      new(true), // each term as leader makes the same jobs
 		MaxConcurrentReconciles: 4,
+		UsePriorityQueue:        new(false), // in v0.24, it can deadlock if a term ends while it is busy
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[api.Key](50*time.Millisecond, 15*time.Second),
 		Reconciler: reconcile.TypedFunc[api.Key](func(ctx context.Context, key api.Key) (reconcile.Result, error) {
-			err := j.sync(ctx, key)
+			err := ctx.Err()
+			if err == nil {
+				err = j.sync(ctx, key)
+			}
+			if ctx.Err() != nil {
+				return reconcile.Result{}, nil // the next term starts with every key
+			}
 			if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) {
 				// The store is behind, which is no fault. Its next
 				// batch normally brings the key back much sooner.
