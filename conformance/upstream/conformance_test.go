@@ -25,6 +25,10 @@ import (
 	"github.com/routekit/routekit/conformance/upstream/internal/cluster"
 )
 
+// officialTests is how many tests the suite has outside the mesh profile. The
+// README and docs/conformance.md give this figure.
+const officialTests = 147
+
 // TestConformance runs every official test outside the mesh profile. The suite
 // learns the supported features from the GatewayClass's status, and a test that
 // it skips for lack of one is a failure here.
@@ -48,6 +52,9 @@ func TestConformance(t *testing.T) {
 	gatewayTests := slices.DeleteFunc(slices.Clone(tests.ConformanceTests), func(test suite.ConformanceTest) bool {
 		return slices.Contains(test.Features, features.SupportMesh)
 	})
+	if len(gatewayTests) != officialTests {
+		t.Errorf("the suite has %d tests outside the mesh profile, want %d", len(gatewayTests), officialTests)
+	}
 
 	// The parallel tests run after this function has returned.
 	t.Cleanup(func() {
@@ -72,13 +79,6 @@ func suiteOptions(t *testing.T, c *cluster.Cluster) suite.ConformanceOptions {
 		return []gatewayv1.GatewaySpecAddress{{Type: new(gatewayv1.IPAddressType), Value: ip}}
 	}
 
-	// Timeouts are upstream's, but a broken run need not wait minutes per test.
-	timeouts := config.DefaultTimeoutConfig()
-	timeouts.NamespacesMustBeReady = timeouts.DefaultTestTimeout
-	timeouts.GatewayMustHaveAddress = timeouts.DefaultTestTimeout
-	timeouts.GatewayMustHaveCondition = timeouts.DefaultTestTimeout
-	timeouts.ListenerSetMustHaveCondition = timeouts.DefaultTestTimeout
-
 	return suite.ConformanceOptions{
 		Client:        c.Client,
 		ClientOptions: client.Options{Scheme: c.Client.Scheme(), Mapper: c.Client.RESTMapper()},
@@ -88,7 +88,7 @@ func suiteOptions(t *testing.T, c *cluster.Cluster) suite.ConformanceOptions {
 		ConfigurableOptions: suite.ConfigurableOptions{
 			GatewayClassName:         "routekit",
 			CleanupTestResources:     true,
-			TimeoutConfig:            timeouts,
+			TimeoutConfig:            config.DefaultTimeoutConfig(),
 			UsableNetworkAddresses:   address("10.245.0.254"),
 			UnusableNetworkAddresses: address("10.245.255.1"), // outside the controller's pool
 			ConformanceProfiles: []suite.ConformanceProfileName{
