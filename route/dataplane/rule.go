@@ -107,7 +107,7 @@ type GRPCMethod struct {
 }
 
 // Addresses holds the networks that the two ends of a connection must be in. One
-// that is absent holds for all. An IPv4-mapped address counts as IPv4.
+// that is absent holds for all. An IPv4-mapped address counts as IPv4, and a zone is ignored.
 type Addresses struct {
 	Source      netip.Prefix `json:"source,omitzero"`
 	Destination netip.Prefix `json:"destination,omitzero"`
