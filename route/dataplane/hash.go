@@ -27,9 +27,13 @@ func (h *hasher) numbers(numbers ...int) {
 }
 
 func (h *hasher) texts(texts ...string) {
+	buf := h.buf
 	for _, text := range texts {
-		h.buf = append(binary.AppendUvarint(h.buf, uint64(len(text))), text...)
+		if buf = binary.AppendUvarint(buf, uint64(len(text))); text != "" {
+			buf = append(buf, text...)
+		}
 	}
+	h.buf = buf
 }
 
 func (h *hasher) flags(flags ...bool) {
@@ -44,10 +48,11 @@ func (h *hasher) flags(flags ...bool) {
 
 // optional adds a value that is seldom there.
 func optional[T any](h *hasher, value *T) {
-	var data []byte
-	if value != nil {
-		data, _ = json.Marshal(value) // plain data always has a JSON form
+	if value == nil {
+		h.buf = append(h.buf, 0)
+		return
 	}
+	data, _ := json.Marshal(value) // plain data always has a JSON form
 	h.texts(string(data))
 }
 

@@ -1,7 +1,7 @@
 package resolve
 
 // A data plane may lack features. This file finds those that a rule needs. It reads
-// the rule as it is resolved, so it also sees what policies and extensions have added.
+// the rule as it is resolved, so it also sees what extensions and backends' policies add.
 
 import (
 	"reflect"
