@@ -127,6 +127,9 @@ func (w world) route(kind string) api.Object {
 	case "HTTPRoute", "GRPCRoute":
 		spec += w.one("", " hostnames: ["+w.some(2, func(int) string { return w.host() })+"],", " hostnames: ["+w.host()+"],")
 	}
+	if w.IntN(4) == 0 {
+		return build(w.t, kind, w.meta("r1", "r2", "r3"), "spec: {%s rules: [%s]}", spec, w.packedRule(kind))
+	}
 	return build(w.t, kind, w.meta("r1", "r2", "r3"), "spec: {%s rules: [%s]}", spec, w.some(rules, func(int) string { return w.rule(kind) }))
 }
 
@@ -144,7 +147,7 @@ func (w world) object() api.Object {
 	kind := w.one("HTTPRoute", "HTTPRoute", "HTTPRoute", "GRPCRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute",
 		"Gateway", "Gateway", "ListenerSet", "GatewayClass", "Service", "Service", "Secret", "ConfigMap", "Namespace",
 		"ReferenceGrant", "BackendTLSPolicy", "XBackendTrafficPolicy", "DirectResponse", "Route", "settings",
-		"XBackend", "XBackend", "ClusterTrustBundle", "XTelemetryPolicy")
+		"XBackend", "XBackend", "ClusterTrustBundle", "XTelemetryPolicy", "carrier", "carrier")
 	switch t := w.t; kind {
 	case "GatewayClass":
 		return build(t, kind, "name: c", "spec: {controllerName: %s, %s}", w.one(controller, controller, controller, "example.com/other"),
@@ -192,6 +195,8 @@ func (w world) object() api.Object {
 		return build(t, kind, w.meta("d"), "spec: {status: %s}", w.one("200", "410"))
 	case "Route":
 		return build(t, kind, w.meta("k1", "v1-k1"), "spec: {traffic: [{tag: %s, revisionName: %s, percent: 100}]}", w.one("v1", "v2"), w.one("s1", "s2"))
+	case "carrier":
+		return w.carrier()
 	case "settings":
 		return build(t, "ConfigMap", "name: config-gateway, namespace: knative-serving", `data: {local-gateways: "- {class: c, gateway: default/%s}"}`, w.one("g1", "g2"))
 	}

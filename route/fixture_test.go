@@ -35,7 +35,9 @@ var apiVersions = map[string]string{
 func build(t testing.TB, kind, metadata, rest string, args ...any) api.Object {
 	t.Helper()
 	version, ok := apiVersions[kind]
-	if !ok {
+	if strings.HasSuffix(kind, "Carrier") {
+		version = api.GroupRoutekit + "/v1"
+	} else if !ok {
 		version = "gateway.networking.k8s.io/v1"
 	}
 	text := fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {%s}, %s}", version, kind, metadata, fmt.Sprintf(rest, args...))

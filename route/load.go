@@ -96,6 +96,14 @@ type Loader struct {
 // in and below folders, except hidden ones. Objects come in the order of the
 // input.
 func (l Loader) Load(paths ...string) ([]api.Object, error) {
+	batch, err := l.read(paths)
+	if err != nil {
+		return nil, err
+	}
+	return l.decode(batch)
+}
+
+func (l Loader) read(paths []string) (*manifest.Batch, error) {
 	batch, err := l.batch()
 	if err != nil {
 		return nil, err
@@ -110,7 +118,7 @@ func (l Loader) Load(paths ...string) ([]api.Object, error) {
 			return nil, err
 		}
 	}
-	return l.decode(batch)
+	return batch, nil
 }
 
 // Parse reads data as the content of a file with the given name.

@@ -32,6 +32,7 @@ type pipeline struct {
 	stages  stages
 
 	expand    *expand.Stage
+	unpacker  *expand.Unpacker
 	listeners *listener.Stage
 	policies  *policy.Stage
 	xbackends *xbackend.Stage
@@ -59,13 +60,14 @@ type stages struct {
 	expand, class, gateway, listenerSet, merge, policy, route   *incr.Stage[api.Key]
 	publishParent, publishGateway, policyStatus, subrouteStatus *incr.Stage[api.Key]
 	inherit, policyFates                                        *incr.Stage[api.Key]
-	xbackend, xbackendStatus, telemetryStatus                   *incr.Stage[api.Key]
+	unpack, xbackend, xbackendStatus, telemetryStatus           *incr.Stage[api.Key]
 }
 
 // addStages lists the stages in the order in which they run.
 func (p *pipeline) addStages() {
 	p.stages = stages{
 		expand:          p.stage(p.expandSubroutes),    // Knative Routes become HTTPRoutes
+		unpack:          p.stage(p.unpackRoute),        // a packed route takes in its carriers
 		class:           p.stage(p.compileClass),       // a GatewayClass gets its status
 		policy:          p.stage(p.compilePolicy),      // a policy's own references are resolved
 		xbackend:        p.stage(p.compileXBackend),    // and so are an XBackend's
@@ -106,6 +108,7 @@ func newPipeline(o options) *pipeline {
 	p.resolve = &resolve.Stage{Options: o.rules, Policies: p.policies, XBackends: p.xbackends, Extensions: resolve.Extensions{
 		Filters: extend.NewKinds(&p.engine, p.store, o.filterKinds), Destinations: extend.NewKinds(&p.engine, p.store, o.destinationKinds),
 	}}
+	p.unpacker = expand.NewUnpacker(p.expand, p.stages.unpack.Schedule)
 	p.listeners = listener.NewStage(&p.engine, p.store, p.resolve, o.listeners)
 	p.attach = attach.NewStage(attach.Options{OnlyKnownParents: isController, ShareHostnames: o.rules.ShareHostnames, Requeue: p.stages.route.Schedule})
 
@@ -212,6 +215,8 @@ func (p *pipeline) expandSubroutes(r *store.Reader, group api.Key) {
 	p.expand.Expand(r, group.Namespace)
 	p.stages.subrouteStatus.Schedule(group)
 }
+
+func (p *pipeline) unpackRoute(r *store.Reader, key api.Key) { p.unpacker.Unpack(r, key) }
 
 // compileClass reports on a GatewayClass, or on an object that is not served.
 func (p *pipeline) compileClass(r *store.Reader, key api.Key) {

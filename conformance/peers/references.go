@@ -125,6 +125,11 @@ func referenceShapes() []shape {
 		}.shape("every route kind", nil,
 			edit{kind: "GRPCRoute", old: "[rpc", new: "[moved"}, edit{kind: "TLSRoute", old: "[tls", new: "[moved"},
 			edit{kind: "TCPRoute", old: "db8::", new: "db8:1::"}, edit{kind: "UDPRoute", old: "db8::", new: "db8:1::"}),
+		template{
+			edge("", ""),
+			app("default", onEdge, toBackend+", filters: [{type: ExtensionRef, extensionRef: {group: "+api.GroupRoutekit+", kind: QueryCarrier, name: app-%i}}]") +
+				service + manifest(api.GroupRoutekit+"/v1", "QueryCarrier", "app-%i", "spec: {remove: [debug]}"),
+		}.shape("a carrier each", nil, edit{kind: "QueryCarrier", old: "[debug]", new: "[trace]"}, edit{kind: "HTTPRoute", old: "/api", new: "/moved"}),
 		template{"", plain + tlsRoute}.shape("assumed Gateways", []route.Option{route.AssumeMissing()}),
 		template{
 			edge("", "") + gatewayAPI("Gateway", "knative-gateway, namespace: istio-system", "gatewayClassName: example, listeners: [{name: http, port: 80, protocol: HTTP"+fromAll+"}]") +

@@ -18,6 +18,7 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/routekit/routekit/filter/grpcauth"
+	"github.com/routekit/routekit/match/expr"
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/controller"
@@ -76,7 +77,8 @@ func run(ctx context.Context, o *options) error {
 	config := o.config
 	config.Name, config.GatewayServices = o.compile.Controller, true
 	config.State, config.Serve = state, dataPlane.Update
-	config.Options = append(o.compile.Options(), route.WithAddresses(pool.of), route.WithFeatures(supportedFeatures...))
+	config.Options = append(o.compile.Options(), route.WithAddresses(pool.of), route.WithFeatures(supportedFeatures...),
+		route.WithMatcher("CEL", expr.Compile))
 	config.Observe = func(changes map[api.Key]api.Object) { c.Recompile(pool.observe(changes)...) }
 	if c, err = controller.Add(mgr, config); err != nil {
 		return err

@@ -19,6 +19,7 @@ var routingKinds = slices.Concat(
 	kinds(api.GroupGateway, "GatewayClass", "Gateway", "ListenerSet", "ReferenceGrant", "BackendTLSPolicy"),
 	routeKinds,
 	kinds(api.GroupExperimental, "XBackend", "XBackendTrafficPolicy", "XTelemetryPolicy"),
+	kinds(api.GroupRoutekit, "HTTPRuleCarrier", "GRPCRuleCarrier", "QueryCarrier", "AddressCarrier"),
 	kinds(api.GroupKgateway, "DirectResponse"),
 	kinds(api.GroupGloo, "DirectResponse"),
 )

@@ -52,7 +52,6 @@ func newInput(c *call, flags *flagSet) *input {
 
 // declareOptions declares the flags of loading and compiling. Each is also a key of .routekit.yaml.
 func (in *input) declareOptions(flags *flagSet) {
-	in.vars = map[string]string{}
 	flags.add("n, namespace", "NAME", `the namespace of objects that have none ("default")`, func(s string) error {
 		if in.namespace = s; s != "" && !namespaceName.MatchString(s) {
 			return errors.New("want at most 63 lower-case letters, digits and inner hyphens")
@@ -61,6 +60,13 @@ func (in *input) declareOptions(flags *flagSet) {
 	})
 	flags.bool(&in.strict, "strict", "assume nothing that is missing")
 	flags.choice(&in.channel, "channel", "NAME", "allow the fields of", "standard", "experimental", "proposed")
+	in.declareText(flags)
+	flags.include(in.routing.Register)
+}
+
+// declareText declares the flags that decide what the text of a manifest means.
+func (in *input) declareText(flags *flagSet) {
+	in.vars = map[string]string{}
 	flags.add("gateway-api", "VERSION", "allow only the fields of Gateway API 1.6, or of 1.7", func(s string) error {
 		in.gatewayAPI = s
 		_, err := route.Loader{GatewayAPI: s}.Load()
@@ -75,7 +81,6 @@ func (in *input) declareOptions(flags *flagSet) {
 		return nil
 	})
 	flags.bool(&in.env, "env", "take other ${NAME} values from the environment")
-	flags.include(in.routing.Register)
 }
 
 // newFileInput is newInput with the flags that name manifests, directly or through a configuration.

@@ -60,8 +60,9 @@ var (
 	objectRef  = localRef.With(fields{"namespace": namespace})
 	secretRef  = objectRef.With(fields{"group": group.Default(`""`), "kind": kind.Default("Secret")})
 	gatewayRef = objectRef.With(fields{"group": group.Default(api.GroupGateway), "kind": kind.Default("Gateway")})
-	serviceRef = objectRef.With(fields{"group": group.Default(`""`), "kind": kind.Default("Service"), "port": port}).
-			Where(serviceHasPort, schema.NewIn(v17, schema.From(experimental, backendHasNoPort)))
+
+	anyBackendRef = objectRef.With(fields{"group": group.Default(`""`), "kind": kind.Default("Service"), "port": port}).Where(serviceHasPort)
+	serviceRef    = anyBackendRef.Where(schema.NewIn(v17, schema.From(experimental, backendHasNoPort)))
 )
 
 // rendered rejects a placeholder for a name. The CRDs let it pass, but no object

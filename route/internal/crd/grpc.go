@@ -11,11 +11,15 @@ var grpcRule = object(fields{
 	"filters":            grpcFilters,
 	"backendRefs":        list(backendRef.With(fields{"filters": grpcFilters}), 0, 16),
 	"sessionPersistence": sessionPersistence,
-	"retry":              retries.With(fields{"reasons": list(retryReason, 0, unlimited)}).Since(proposed),
-	"timeouts": object(fields{
-		"maxStreamDuration": duration,
-		"strictEnforcement": enum("Allow", "Deny").Default("Allow"),
-	}).Since(proposed),
+	"retry":              grpcRetries.Since(proposed),
+	"timeouts":           grpcTimeouts.Since(proposed),
+})
+
+var grpcRetries = retries.With(fields{"reasons": list(retryReason, 0, unlimited)})
+
+var grpcTimeouts = object(fields{
+	"maxStreamDuration": duration,
+	"strictEnforcement": enum("Allow", "Deny").Default("Allow"),
 })
 
 var retryReason = enum(

@@ -34,7 +34,10 @@ var (
 	method     = enum("GET", "HEAD", "POST", "PUT", "DELETE", "CONNECT", "OPTIONS", "TRACE", "PATCH")
 	scheme     = enum("http", "https")
 	token      = text(1, 256).Where(format(isToken, "a valid name: letters, digits and !#$%&'*+-.^_`|~"))
-	headerText = text(1, 4096).Where(schema.From(experimental, format(isHeaderValue, "a header value: visible ASCII, with single spaces inside")), meant)
+	headerText = text(1, 4096).Where(schema.From(experimental, headerValue), meant)
+
+	headerValue    = format(isHeaderValue, "a header value: visible ASCII, with single spaces inside")
+	extensionMatch = object(fields{"type": text(1, 253).Required(), "value": anyText.Required()})
 )
 
 var httpMatch = object(fields{
@@ -47,16 +50,19 @@ var httpMatch = object(fields{
 	"queryParams": fieldMatches(text(1, 1024).Where(meant)).Where(unique("name")),
 	"cookies":     fieldMatches(text(1, 4096).Where(meant)).Since(proposed),
 	"scheme":      scheme.Since(proposed),
-	"extension":   object(fields{"type": text(1, 253).Required(), "value": anyText.Required()}).Since(proposed),
+	"extension":   extensionMatch.Since(proposed),
 })
 
 // fieldMatches returns the schema of matches on headers, parameters or cookies.
-func fieldMatches(value schema.Schema) schema.Schema {
+func fieldMatches(value schema.Schema) schema.Schema { return fieldMatchesFrom(proposed, value) }
+
+// fieldMatchesFrom is fieldMatches with the type List from the given channel on.
+func fieldMatchesFrom(lists schema.Channel, value schema.Schema) schema.Schema {
 	return list(object(fields{
-		"type":   enum("Exact", "RegularExpression").Or(proposed, "List").Default("Exact"),
+		"type":   enum("Exact", "RegularExpression").Or(lists, "List").Default("Exact"),
 		"name":   token.Required(),
 		"value":  value,
-		"values": list(value, 1, 16).Since(proposed),
+		"values": list(value, 1, 16).Since(lists),
 	}).Where(valueSuitsType), 0, 16)
 }
 

@@ -49,6 +49,11 @@ var Kinds = []Kind{
 	onceCustom(newKind(create[api.XTelemetryPolicy], Version{"v1alpha1", experimental, new(resource(telemetryPolicySpec).Added(v17))})),
 	clusterScoped(unsupported("XMesh", gatewayClassSpec)),
 
+	define[api.HTTPRuleCarrier](httpRuleCarrierSpec, v1),
+	define[api.GRPCRuleCarrier](grpcRuleCarrierSpec, v1),
+	define[api.QueryCarrier](queryModifier, v1),
+	define[api.AddressCarrier](addressCarrierSpec, v1),
+
 	directResponse(api.GroupKgateway),
 	directResponse(api.GroupGloo),
 	define[api.KnativeRoute](knativeRouteSpec, v1),

@@ -13,7 +13,8 @@ var routeSpec = object(fields{
 })
 
 var (
-	backendRef  = serviceRef.With(fields{"weight": number(0, 1_000_000).Default("1")})
+	weight      = number(0, 1_000_000).Default("1")
+	backendRef  = serviceRef.With(fields{"weight": weight})
 	namesDiffer = unique("name")
 )
 
@@ -73,9 +74,9 @@ var addresses = list(object(fields{
 	"value": text(1, 253).Where(rendered).Required(),
 }), 0, unlimited)
 
-var addressRules = list(connRule.With(fields{
-	"matches": list(object(fields{"sourceAddresses": addresses, "destinationAddresses": addresses}), 0, 64).Since(proposed),
-}), 1, 16).Where(ruleNamesDiffer).Required()
+var addressMatches = list(object(fields{"sourceAddresses": addresses, "destinationAddresses": addresses}), 0, 64)
+
+var addressRules = list(connRule.With(fields{"matches": addressMatches.Since(proposed)}), 1, 16).Where(ruleNamesDiffer).Required()
 
 // The specs of TCPRoute and UDPRoute.
 var (

@@ -26,11 +26,13 @@ type Options struct {
 	Progress     func(done, total int)
 	MaxBytes     int
 	Limits       document.Limits
+	Keep         bool // fill Batch.Kept
 }
 
 // A Batch is input that is loaded together.
 type Batch struct {
 	Options
+	Kept []Manifest // by Decode, in the order of the input
 
 	chunks    []chunk
 	visited   map[string]*file // and folders, by real path
@@ -57,6 +59,9 @@ func (b *Batch) Decode() ([]api.Object, api.Problems) {
 		return nil, b.tooMuch
 	}
 	decoders := b.decodeChunks()
+	for i := range decoders {
+		b.Kept = append(b.Kept, decoders[i].kept...)
+	}
 	j := joiner{first: make(map[api.Key]api.Object)}
 	for len(decoders) > 0 && j.errors < maxErrors {
 		n := 1

@@ -17,6 +17,7 @@ type decoder struct {
 	file *file
 
 	objects   []api.Object
+	kept      []Manifest
 	problems  api.Problems
 	errors    int
 	strays    []stray
@@ -99,7 +100,7 @@ func (d *decoder) object(n *document.Node, t typeMeta) {
 		d.report(n, "", func(r *schema.Report) { d.list(r, "items", t) })
 		return
 	}
-	kind := d.kindOf(t)
+	kind, keptBefore := d.kindOf(t), len(d.kept)
 	if kind == nil && n.List("items") != nil { // kubectl takes any kind for a list
 		d.items(n.Get("items"), t)
 	}
@@ -108,6 +109,7 @@ func (d *decoder) object(n *document.Node, t typeMeta) {
 	if key.Name != "" && key.Kind != "" {
 		name = key.String()
 	}
+	var loaded api.Object
 	d.report(n, name, func(r *schema.Report) {
 		version := checkType(r, t, kind)
 		if version == nil {
@@ -115,9 +117,12 @@ func (d *decoder) object(n *document.Node, t typeMeta) {
 		}
 		if object := d.decodeObject(r, kind, version); object != nil && !r.Failed {
 			object.Meta().Namespace, object.Meta().Source = key.Namespace, sourceOf(d.file.name, n)
-			d.objects = append(d.objects, object)
+			d.objects, loaded = append(d.objects, object), object
 		}
 	})
+	if len(d.kept) == keptBefore { // or else it is a list, whose items are kept
+		d.keep(n, t, name, loaded)
+	}
 }
 
 // kindOf returns the kind that objects of type t are read as, or nil.

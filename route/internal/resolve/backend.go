@@ -77,6 +77,9 @@ func (r *resolver) backend(ref *target.BackendRef) Backend {
 }
 
 func (r *resolver) find(b *Backend, key api.Key) *status.Fault {
+	if key.Group == api.GroupRoutekit {
+		return r.strayCarrier(key)
+	}
 	if r.extensions.Destinations.Has(key) {
 		return r.findDestination(b, key)
 	}

@@ -128,6 +128,8 @@ func (r *resolver) addExtension(all *Filters, ref api.LocalRef, onBackend bool) 
 	key := spec.LocalKey(ref, r.route.Namespace)
 	var unresolved *status.Fault
 	switch resolve := r.options.Filters[spec.KindOf(key)]; {
+	case key.Group == api.GroupRoutekit:
+		unresolved = r.strayCarrier(key)
 	case r.extensions.Filters.Has(key):
 		var err error
 		if unresolved, err = r.addOwnKind(all, key, !onBackend && r.route.Rule != nil); err != nil {

@@ -31,6 +31,7 @@ func (r *resolver) compileMatches(written *spec.Rule) {
 			return
 		}
 	}
+	r.standInForAddresses(written)
 }
 
 func (r *resolver) compileMatch(written *spec.Rule, i int) (err error) {

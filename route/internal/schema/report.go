@@ -62,7 +62,7 @@ func (r *Report) Needs(since Channel, n *document.Node, at document.Pos, what st
 	const proposal = "%s is not in any released CRD of Gateway API, so a cluster would drop or reject it"
 	switch {
 	case since == Proposed && r.WarnProposed:
-		r.add(api.SeverityWarning, api.CodeProposed, n, at, proposal, what)
+		r.add(api.SeverityWarning, api.CodeProposed, n, at, proposal+"; run routekit pack before you apply it", what)
 	case since <= r.Channel:
 	case since == Proposed:
 		r.add(api.SeverityError, api.CodeInvalid, n, at, proposal+"; it needs the proposed channel", what)
