@@ -170,9 +170,13 @@ func (j *joiner) addObject(object api.Object) api.Problems {
 	if object.Meta().Source = there; reflect.DeepEqual(object, first) {
 		return nil
 	}
-	return api.Problems{{
+	problem := api.Problem{
 		Severity: api.SeverityError, Code: api.CodeInvalid, Object: key.String(),
 		Message: fmt.Sprintf("metadata.name: this object is also defined, differently, at %s:%d; remove or rename one", there.File, there.Line),
 		File:    here.File, Line: here.Line, Column: here.Column, Field: "metadata.name",
-	}}
+	}
+	if wasSkipped(object) {
+		problem = asSkipped(problem)
+	}
+	return api.Problems{problem}
 }

@@ -157,6 +157,10 @@ func (d *decoder) decodeObject(r *schema.Report, kind *crd.Kind, version *crd.Ve
 		}
 	}
 	object := build(r, kind)
+	if r.Failed && wasSkipped(object) {
+		forgive(r)
+		return nil
+	}
 	if object.Meta().Name == "" && !r.Failed {
 		r.Warnf(r.Root, "skipped, because it has no metadata.name that a route could refer to")
 		return nil
