@@ -59,7 +59,7 @@ func (g *graph) rule(r ruleNode) (id int) {
 		case b.Invalid != "":
 			g.backends[key] = g.node("shape=ellipse, color=red", b.Backend, "invalid")
 		default:
-			g.backends[key] = g.node("shape=ellipse", b.Backend)
+			g.backends[key] = g.node("shape=ellipse", b.XBackend.describe(b.Backend))
 		}
 		g.edge(id, g.backends[key], percent(b.Percent))
 	}

@@ -81,6 +81,11 @@ func reasonRows(x *explanation, rule *route.Rule) (rows []term.Row) {
 		add("because", x.Reason)
 	}
 	if rule != nil {
+		if x.Outcome.Split != nil {
+			for _, line := range xbackendsOf(rule) {
+				add("reaches", line)
+			}
+		}
 		for _, fault := range faultsOf(rule) {
 			add("fault", fault)
 		}

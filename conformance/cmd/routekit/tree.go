@@ -68,6 +68,8 @@ type (
 		Backend string  `json:"backend"`
 		Percent float64 `json:"percent"`
 		Invalid string  `json:"invalid,omitempty"` // why
+
+		XBackend *xbackendNode `json:"xbackend,omitempty"`
 	}
 )
 
@@ -162,7 +164,7 @@ func newRuleNode(rule *route.Rule, matchIndex int, pattern string) ruleNode {
 		return node
 	}
 	for _, b := range rule.Backends {
-		backend := backendNode{Backend: b.Ref().String(), Percent: 100 * float64(b.Weight()) / float64(totalWeight(rule))}
+		backend := backendNode{Backend: b.Ref().String(), Percent: 100 * float64(b.Weight()) / float64(totalWeight(rule)), XBackend: xbackendOf(&b)}
 		if err := b.Err(); err != nil {
 			backend.Invalid = err.Error()
 		}
@@ -220,7 +222,7 @@ func (r ruleNode) printAction(p *term.Printer) {
 		p.Linef("        -> %s", term.Yellow.Of(r.Answer))
 	}
 	for _, b := range r.Backends {
-		text := b.Backend
+		text := b.XBackend.describe(b.Backend)
 		if len(r.Backends) > 1 {
 			text += " " + percent(b.Percent)
 		}
