@@ -40,6 +40,7 @@ func TestRoutesFollowTheObjects(t *testing.T) {
 		{fmt.Sprintf(settings, "{{.Name}}.{{.Namespace}}.{{.Domain}}"), "*0 a1 b1", ofA + " " + ofB},
 		{"-Route/a/k: {}", "*0 a0", "a/stale " + ofB},
 		{"Service/a/v1: {}", "", "a/stale " + ofB},
+		{"-HTTPRoute/a/stale: {}", "", ofB},
 	} {
 		text, isDelete := strings.CutPrefix(step.change, "-")
 		object := stagetest.Objects(t, text)[0]
@@ -62,6 +63,14 @@ func TestRoutesFollowTheObjects(t *testing.T) {
 		if got, ran := strings.Join(routes, " "), strings.Join(expanded, " "); got != step.routes || ran != step.expanded {
 			t.Errorf("after %s, expanded %s and got %s; want %s and %s", step.change, ran, got, step.expanded, step.routes)
 		}
+	}
+}
+
+func TestBadSettingsAreWarnedOf(t *testing.T) {
+	objects, _ := stagetest.Store(t, new(incr.Engine), true, "Route/a/k: {}\nConfigMap/knative-serving/config-network: {data: {domain-template: '{{'}}")
+	r := new(objects.Reader(nil))
+	if expand.NewStage(objects).Expand(r, "a"); len(r.Notes.Warnings) != 1 {
+		t.Errorf("got %v", r.Notes.Warnings)
 	}
 }
 
