@@ -26,6 +26,30 @@ type DNSOptions struct {
 	UseStatus bool
 }
 
+// A DNSSelector selects the objects that meet all its fields that are set.
+type DNSSelector struct {
+	Namespace, Name string
+
+	// Labels and Annotations are written as for kubectl's --selector, such as
+	// "tier=public,env in (prod,staging),!internal".
+	Labels, Annotations string
+}
+
+func (s DNSSelector) compile() (func(*api.ObjectMeta) bool, error) {
+	labels, err := zone.ParseSelector(s.Labels)
+	if err != nil {
+		return nil, err
+	}
+	annotations, err := zone.ParseSelector(s.Annotations)
+	if err != nil {
+		return nil, err
+	}
+	return func(m *api.ObjectMeta) bool {
+		return (s.Namespace == "" || s.Namespace == m.Namespace) && (s.Name == "" || s.Name == m.Name) &&
+			labels.Matches(m.Labels) && annotations.Matches(m.Annotations)
+	}, nil
+}
+
 // DNS is the records that a table's routes ask for.
 type DNS struct {
 	Records  []target.DNSRecord `json:"records"` // by name, type and set identifier

@@ -40,7 +40,7 @@ func TestRoutesFollowTheObjects(t *testing.T) {
 		{fmt.Sprintf(settings, "{{.Name}}.{{.Namespace}}.{{.Domain}}"), "*0 a1 b1", ofA + " " + ofB},
 		{"-Route/a/k: {}", "*0 a0", "a/stale " + ofB},
 		{"Service/a/v1: {}", "", "a/stale " + ofB},
-		{"-HTTPRoute/a/stale: {}", "", ofB},
+		{"-HTTPRoute/a/stale: {}", "a0", ofB},
 	} {
 		text, isDelete := strings.CutPrefix(step.change, "-")
 		object := stagetest.Objects(t, text)[0]
@@ -67,7 +67,7 @@ func TestRoutesFollowTheObjects(t *testing.T) {
 }
 
 func TestBadSettingsAreWarnedOf(t *testing.T) {
-	objects, _ := stagetest.Store(t, new(incr.Engine), true, "Route/a/k: {}\nConfigMap/knative-serving/config-network: {data: {domain-template: '{{'}}")
+	objects, _ := stagetest.Store(t, new(incr.Engine), true, "Route/a/k: {}\nConfigMap/knative-serving/config-gateway: {data: {local-gateways: '['}}")
 	r := new(objects.Reader(nil))
 	if expand.NewStage(objects).Expand(r, "a"); len(r.Notes.Warnings) != 1 {
 		t.Errorf("got %v", r.Notes.Warnings)

@@ -5,15 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/routekit/routekit/filter"
 	"github.com/routekit/routekit/route/api"
-	"github.com/routekit/routekit/route/internal/incr"
 	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/spec"
 	"github.com/routekit/routekit/route/internal/stagetest"
 	"github.com/routekit/routekit/route/internal/status"
 	"github.com/routekit/routekit/route/internal/store"
-	"github.com/routekit/routekit/route/internal/xbackend"
-	"github.com/routekit/routekit/target"
 )
 
 func TestAFilterNeedsItsTypeAndItsSettings(t *testing.T) {
@@ -50,27 +48,15 @@ func TestRarerRules(t *testing.T) {
 }
 
 func TestARouteHasOneBudget(t *testing.T) {
-	const middling = `{matches: [{headers: [{type: RegularExpression, name: a, value: "(.*a){1,20}"}]}]}, `
+	const middling = `{matches: [{headers: [{type: RegularExpression, name: a, value: ".*a.{50}b.*"}]}]}, `
 	if got := resolved(t, options, false, "HTTPRoute", strings.Repeat(middling, 100)); !strings.HasPrefix(got, "; ") || !strings.Contains(got, "bad match") {
 		t.Errorf("of a hundred rules, the first should pass and some should not: %s", got)
 	}
 }
 
-// first returns the first rule of the last object, which is a route. Its XBackends are compiled.
-func first(t *testing.T, stage *resolve.Stage, objects string, edit func(api.Object)) (*resolve.Rule, *store.Reader) {
-	s, all := stagetest.Store(t, &incr.Engine{Once: true}, false, objects)
-	r := new(s.Reader(nil))
-	stage.Policies, stage.XBackends = newPolicies(), xbackend.NewStage(xbackend.Options{})
-	for _, object := range all {
-		if edit != nil {
-			edit(object)
-		}
-		if x, ok := object.(*api.XBackend); ok {
-			stage.XBackends.Compile(r, x.Key(), x)
-		}
-		addPolicy(stage.Policies, r, object)
-	}
-	for _, rule := range stage.Rules(r, new(spec.RouteOf(all[len(all)-1]))) {
+// first returns the first rule of the route that [prepare] gives.
+func first(stage *resolve.Stage, r *store.Reader, route *spec.Route) (*resolve.Rule, *store.Reader) {
+	for _, rule := range stage.Rules(r, route) {
 		return rule, r
 	}
 	return nil, r
@@ -79,7 +65,7 @@ func first(t *testing.T, stage *resolve.Stage, objects string, edit func(api.Obj
 func TestSharedHostnamesNarrowACallWithoutAMethod(t *testing.T) {
 	for match, want := range map[string]bool{"{}": true, "{method: {}}": true, "{method: {service: a}}": false, "{method: {method: a}}": false} {
 		for _, share := range []bool{false, true} {
-			rule, _ := first(t, &resolve.Stage{Options: resolve.Options{ShareHostnames: share}}, "GRPCRoute/a/r: {spec: {rules: [{matches: ["+match+"]}]}}", nil)
+			rule, _ := first(prepare(t, resolve.Options{ShareHostnames: share}, false, "GRPCRoute/a/r: {spec: {rules: [{matches: ["+match+"]}]}}"))
 			if got := rule.Requests[0].String(); strings.Contains(got, "application/grpc") != (want && share) {
 				t.Errorf("%s, sharing %v: got %s", match, share, got)
 			}
@@ -96,8 +82,8 @@ func TestXBackends(t *testing.T) {
 		{"GRPC", selector + ", protocol: HTTP11", "UnsupportedProtocol  false"},
 		{"HTTP", "type: ExternalHostname, port: {number: 80}, externalHostname: {hostname: x.test}", "BackendNotFound  false"},
 	} {
-		rule, r := first(t, new(resolve.Stage), "XBackend/a/x: {spec: {"+test.backend+"}}\n"+
-			test.kind+"Route/a/r: {spec: {rules: [{backendRefs: [{group: gateway.networking.x-k8s.io, kind: XBackend, name: x}]}]}}", nil)
+		rule, r := first(prepare(t, options, false, "XBackend/a/x: {spec: {"+test.backend+"}}\n"+
+			test.kind+"Route/a/r: {spec: {rules: [{backendRefs: [{group: gateway.networking.x-k8s.io, kind: XBackend, name: x}]}]}}"))
 		b := rule.Backends[0]
 		reason, _, _ := strings.Cut(stagetest.Fault(b.Unresolved), ":")
 		if got := fmt.Sprintf("%s %s %v", reason, b.Protocol, b.SessionsFollowWeights); got != test.want || b.Unresolved == nil && len(r.Notes.Warnings) > 0 {
@@ -107,7 +93,7 @@ func TestXBackends(t *testing.T) {
 }
 
 func TestWhatOnlyGoCanBuild(t *testing.T) {
-	rule, r := first(t, new(resolve.Stage), "Service/a/dns: {spec: {ports: [{port: 53}]}}\nUDPRoute/a/r: {spec: {rules: [{backendRefs: [{name: dns, port: 53}]}]}}",
+	rule, r := first(prepare(t, options, false, "Service/a/dns: {spec: {ports: [{port: 53}]}}\nUDPRoute/a/r: {spec: {rules: [{backendRefs: [{name: dns, port: 53}]}]}}",
 		func(object api.Object) {
 			switch object := object.(type) {
 			case *api.Service:
@@ -115,7 +101,7 @@ func TestWhatOnlyGoCanBuild(t *testing.T) {
 			case *api.UDPRoute:
 				object.Spec.Rules[0].BackendRefs[0].Weight = nil
 			}
-		})
+		}))
 	if b := rule.Backends[0]; b.Port == nil || b.Weight != 1 || len(r.Notes.Warnings) != 1 || !rule.Filters.Empty() || r.Rule != status.NoRule {
 		t.Errorf("got %+v with the notes %+v, in rule %d", b, r.Notes, r.Rule)
 	}
@@ -128,13 +114,10 @@ func TestAuthServersAndTheirPolicies(t *testing.T) {
 			"BackendTLSPolicy/a/p: {spec: {targetRefs: [{kind: Service, name: auth}], validation: {hostname: x, wellKnownCACertificates: Other}}}\n" +
 			"XBackendTrafficPolicy/a/p: {spec: {targetRefs: [{kind: Service, name: auth}], retryConstraint: {}}}\n"
 	)
-	stage := &resolve.Stage{Options: options}
-	rule, r := first(t, stage, objects+"HTTPRoute/a/r: {spec: {rules: [{filters: ["+auth+"]}]}}", nil)
-	if got := fmt.Sprintf("%+v", rule.Filters.List[0]); rule.InvalidTLS == nil || !strings.Contains(got, "a/auth:80") && !strings.Contains(got, "Namespace:a") {
-		t.Errorf("got the filter %s, and the policy's fault %v", got, rule.InvalidTLS)
-	}
-	if ref := resolve.FullRef(target.BackendRef{Name: "x"}, "a"); ref.Kind != "Service" || ref.Namespace != "a" {
-		t.Errorf("got %#v", ref)
+	stage, r, route := prepare(t, options, false, objects+"HTTPRoute/a/r: {spec: {rules: [{filters: ["+auth+"]}]}}")
+	rule, _ := first(stage, r, route)
+	if got := rule.Filters.List[0].(*filter.ExternalAuth).BackendRef; rule.InvalidTLS == nil || got.Kind != "Service" || got.Namespace != "a" {
+		t.Errorf("got the server %#v, and the policy's fault %v", got, rule.InvalidTLS)
 	}
 
 	gateway := stagetest.Objects(t, "Gateway/a/g: {spec: {listeners: [{protocol: HTTPS, filters: {requests: ["+auth+", {type: CORS, cors: {}}, "+

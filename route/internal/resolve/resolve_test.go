@@ -48,20 +48,30 @@ var (
 	}
 )
 
-// resolved describes the rules of a route in namespace a, and the notes about them.
-func resolved(t *testing.T, options resolve.Options, assume bool, kind, rules string) string {
-	s, objects := stagetest.Store(t, &incr.Engine{Once: true}, assume, cluster+kind+"/a/r: {spec: {rules: ["+rules+"]}}")
-	stage := &resolve.Stage{Options: options, Policies: policy.NewStage(policy.Options{IsBackendKind: func(kind api.GroupKind) bool { return options.BackendKinds[kind] != nil }}), XBackends: xbackend.NewStage(xbackend.Options{})}
-	r := new(s.Reader(nil))
+// prepare returns the stage for some objects, and the last of them, which is a route.
+// It first calls each of edits with each object.
+func prepare(t *testing.T, options resolve.Options, assume bool, text string, edits ...func(api.Object)) (*resolve.Stage, *store.Reader, *spec.Route) {
+	s, objects := stagetest.Store(t, &incr.Engine{Once: true}, assume, text)
+	policies := policy.NewStage(policy.Options{IsBackendKind: func(kind api.GroupKind) bool { return options.BackendKinds[kind] != nil }})
+	stage, r := &resolve.Stage{Options: options, Policies: policies, XBackends: xbackend.NewStage(xbackend.Options{})}, new(s.Reader(nil))
 	for _, object := range objects {
+		for _, edit := range edits {
+			edit(object)
+		}
 		if x, ok := object.(*api.XBackend); ok {
 			stage.XBackends.Compile(r, x.Key(), x)
-		} else if p := stage.Policies.Compile(r, object); p != nil {
-			stage.Policies.Effects.Set(object.Key(), p.Effect)
+		} else if p := policies.Compile(r, object); p != nil {
+			policies.Effects.Set(object.Key(), p.Effect)
 		}
 	}
+	return stage, r, new(spec.RouteOf(objects[len(objects)-1]))
+}
+
+// resolved describes the rules of a route in namespace a, and the notes about them.
+func resolved(t *testing.T, options resolve.Options, assume bool, kind, rules string) string {
+	stage, r, route := prepare(t, options, assume, cluster+kind+"/a/r: {spec: {rules: ["+rules+"]}}")
 	var parts []string
-	for _, rule := range stage.Rules(r, new(spec.RouteOf(objects[len(objects)-1]))) {
+	for _, rule := range stage.Rules(r, route) {
 		parts = append(parts, describe(rule))
 	}
 	return strings.Join(append(parts, stagetest.Notes(r)...), "; ")

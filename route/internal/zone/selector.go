@@ -1,4 +1,4 @@
-package route
+package zone
 
 import (
 	"fmt"
@@ -8,35 +8,12 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// A DNSSelector selects the objects that meet all its fields that are set.
-type DNSSelector struct {
-	Namespace, Name string
-
-	// Labels and Annotations are written as for kubectl's --selector, such as
-	// "tier=public,env in (prod,staging),!internal".
-	Labels, Annotations string
-}
-
-func (s DNSSelector) compile() (func(*api.ObjectMeta) bool, error) {
-	labels, err := parseSelector(s.Labels)
-	if err != nil {
-		return nil, err
-	}
-	annotations, err := parseSelector(s.Annotations)
-	if err != nil {
-		return nil, err
-	}
-	return func(m *api.ObjectMeta) bool {
-		return (s.Namespace == "" || s.Namespace == m.Namespace) && (s.Name == "" || s.Name == m.Name) &&
-			labels.Matches(m.Labels) && annotations.Matches(m.Annotations)
-	}, nil
-}
-
 // selectorTerm matches the first requirement of a selector, and its comma.
 var selectorTerm = regexp.MustCompile(
 	`^\s*(?:!\s*([\w./-]+)|([\w./-]+)(?:\s*(==?|!=)\s*([^\s,()=!]*)|\s+(in|notin)\s*\(([^()]*)\))?)\s*(,|$)`)
 
-func parseSelector(text string) (*api.LabelSelector, error) {
+// ParseSelector reads a selector as it is written for kubectl's --selector.
+func ParseSelector(text string) (*api.LabelSelector, error) {
 	selector := &api.LabelSelector{}
 	for rest, more := text, strings.TrimSpace(text) != ""; more; {
 		m := selectorTerm.FindStringSubmatch(rest)
