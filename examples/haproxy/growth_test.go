@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/routekit/routekit/route/dataplane"
+)
+
+// Each layout begins the fields of route number N.
+var layouts = map[string]string{
+	"hosts":     `hostnames: [hN.example.com], rules: [{`,
+	"wildcards": `hostnames: ["*.wN.example.com"], rules: [{`,
+	"paths":     `rules: [{matches: [{path: {value: /pN}}], `,
+	"headers":   `rules: [{matches: [{headers: [{name: Tenant, value: tN}]}], `,
+}
+
+func manyRoutes(t testing.TB, layout string, n int) *dataplane.Gateway {
+	var routes strings.Builder
+	for i := range n {
+		routes.WriteString(httpRoute(fmt.Sprint("r", i), strings.ReplaceAll(layouts[layout], "N", fmt.Sprint(i))+`backendRefs: [{name: a, port: 80}]}]`))
+	}
+	return export(t, routes.String())
+}
+
+func TestFrontendsDoNotGrowWithRoutes(t *testing.T) {
+	lines := func(layout string, routes int) int {
+		tr := newTranslator(func(*dataplane.Backend) []string { return nil })
+		if err := tr.add(manyRoutes(t, layout, routes), func(int) (string, error) { return "127.0.0.1:80", nil }); err != nil {
+			t.Fatal(err)
+		}
+		return strings.Count(tr.sections[0].text.String(), "\n")
+	}
+	for layout := range layouts {
+		if few, many := lines(layout, 2), lines(layout, 100); many != few {
+			t.Errorf("%s: the frontend has %d lines for 2 routes, and %d for 100", layout, few, many)
+		}
+	}
+}
+
+// BenchmarkRequest reports HAProxy's own CPU time, which only Linux tells it. The routes take turns.
+func BenchmarkRequest(b *testing.B) {
+	for _, layout := range []string{"hosts", "paths", "headers"} {
+		for _, routes := range []int{1, 1000} {
+			b.Run(fmt.Sprint(layout, "/", routes), func(b *testing.B) {
+				r := serve(b, manyRoutes(b, layout, routes), nil)
+				cpu := func() (nanoseconds float64) {
+					stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", r.cmd.Process.Pid))
+					if _, scanErr := fmt.Sscan(string(stat), &nanoseconds); scanErr != nil {
+						b.Skip(err, scanErr)
+					}
+					return nanoseconds
+				}
+				send := func(i int) {
+					n := fmt.Sprint(i % routes)
+					if resp, _ := r.get(b, "/p"+n+"/cart", "Host", "h"+n+".example.com", "Tenant", "t"+n); resp.StatusCode != 200 {
+						b.Fatal(resp.Status)
+					}
+				}
+				for i := range 2 * routes { // opens a connection to each of a route's two servers
+					send(i)
+				}
+				before := cpu()
+				for i := 0; b.Loop(); i++ {
+					send(i)
+				}
+				b.ReportMetric((cpu()-before)/float64(b.N), "haproxy-ns/op")
+			})
+		}
+	}
+}
