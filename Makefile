@@ -9,7 +9,7 @@ export GOTOOLCHAIN = auto
 # each runs a command in every module, and stops at the first failure.
 each = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
 
-.PHONY: test race vet lint conformance fuzz bench bench-growth install-check api api-check
+.PHONY: test race vet lint conformance conformance-haproxy fuzz bench bench-growth install-check api api-check
 
 test:
 	$(call each,go test ./...)
@@ -27,6 +27,11 @@ lint:
 # Upstream's suite and the controller's tests, on a real API server.
 conformance:
 	conformance/upstream/run.sh
+
+# The spec cases, through a real HAProxy. The binary runs by itself so that the count comes last.
+conformance-haproxy:
+	go test -c -o .cache/haproxy.test ./examples/haproxy
+	.cache/haproxy.test -level spec
 
 bench:
 	cd conformance/peers && go run .
