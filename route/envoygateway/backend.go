@@ -1,0 +1,148 @@
+package envoygateway
+
+// A Backend lists addresses outside of any Service. Whoever may write one can aim the
+// gateway at all that it reaches, so the operator is asked about each address.
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/api"
+)
+
+// WithBackends admits backends of the kind Backend, with endpoints that are IP addresses
+// or DNS names. For TLS, attach a BackendTLSPolicy.
+//
+// A Backend needs no ReferenceGrant from whoever owns its addresses. So permit is asked
+// about each endpoint, and if it refuses one, the Backend's share of the traffic gets 500.
+// A nil permit refuses all. The host is an IP address in its shortest form, never
+// IPv4-mapped, or else a name in lower case without a final dot. Permit must be safe for
+// concurrent use, and keep to its answers.
+func WithBackends(permit func(backend api.Key, host string, port int) bool) route.Option {
+	return route.WithDestinationKind(api.GroupKind{Group: group, Kind: "Backend"}, permission(permit).compile)
+}
+
+// NotLocal is a lenient rule for [WithBackends]. It refuses loopback, link-local, multicast
+// and unspecified addresses, names of one label, and names under localhost.
+//
+// It suits tools, and clusters whose Backends only trusted people write. It permits the
+// addresses of other namespaces' Pods, and it cannot know what a name will resolve to.
+func NotLocal(_ api.Key, host string, _ int) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsGlobalUnicast()
+	}
+	return strings.Contains(host, ".") && !strings.HasSuffix(host, ".localhost")
+}
+
+type backendSpec struct {
+	Type         string     `json:"type"`
+	Endpoints    []endpoint `json:"endpoints"`
+	AppProtocols []string   `json:"appProtocols"`
+
+	// These are declared only so that each can be named as unsupported.
+	Fallback bool             `json:"fallback"`
+	TLS      *json.RawMessage `json:"tls"`
+}
+
+type endpoint struct {
+	IP *struct {
+		Address string `json:"address"`
+		Port    int    `json:"port"`
+	} `json:"ip"`
+	FQDN *struct {
+		Hostname string `json:"hostname"`
+		Port     int    `json:"port"`
+	} `json:"fqdn"`
+
+	// These are unsupported too.
+	Unix     *json.RawMessage `json:"unix"`
+	Hostname string           `json:"hostname"`
+	Zone     string           `json:"zone"`
+}
+
+type permission func(backend api.Key, host string, port int) bool
+
+func (permit permission) compile(r *route.Reader, spec *backendSpec) (d route.Destination, err error) {
+	listsEndpoints := cmp.Or(spec.Type, "Endpoints") == "Endpoints"
+	if listsEndpoints && len(spec.Endpoints) == 0 {
+		return d, errors.New("endpoints: want at least one")
+	}
+	err = cmp.Or(
+		unsupportedIf(r, !listsEndpoints, "type: "+spec.Type),
+		unsupportedIf(r, spec.Fallback, "fallback"),
+		unsupportedIf(r, spec.TLS != nil, "tls"),
+	)
+	for _, name := range spec.AppProtocols {
+		switch name {
+		case group + "/h2c":
+			d.AppProtocol = "kubernetes.io/h2c"
+		case group + "/ws":
+			d.AppProtocol = cmp.Or(d.AppProtocol, "kubernetes.io/ws")
+		default:
+			err = cmp.Or(err, r.Unsupported("appProtocols: "+name))
+		}
+	}
+	for i, e := range spec.Endpoints {
+		err = cmp.Or(err,
+			unsupportedIf(r, e.Unix != nil, "endpoints.unix"),
+			unsupportedIf(r, e.Hostname != "", "endpoints.hostname"),
+			unsupportedIf(r, e.Zone != "", "endpoints.zone"),
+		)
+		if e.Unix != nil {
+			continue
+		}
+		address, refusal := permit.address(r.Object().Key(), e)
+		if refusal != nil {
+			return d, fmt.Errorf("endpoints[%d]: %w", i, refusal)
+		}
+		d.Addresses = append(d.Addresses, address)
+	}
+	return d, err
+}
+
+// address returns the "host:port" of an endpoint that is valid and permitted.
+func (permit permission) address(backend api.Key, e endpoint) (string, error) {
+	host, port, err := e.parse()
+	if err == nil && (port < 1 || port > 65535) {
+		err = fmt.Errorf("the port %d is not between 1 and 65535", port)
+	}
+	if err != nil {
+		return "", route.WithReason("InvalidAddress", err)
+	}
+	if permit == nil || !permit(backend, strings.TrimSuffix(host, "."), port) {
+		return "", route.WithReason("RefNotPermitted", fmt.Errorf("the gateway may not connect to port %d of %s", port, host))
+	}
+	return net.JoinHostPort(host, strconv.Itoa(port)), nil
+}
+
+var (
+	dnsName = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\.?$`)
+	// Some resolvers read a name such as 127.1 or 0x7f.0x1 as an address.
+	endsInNumber = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)\.?$`)
+)
+
+func (e endpoint) parse() (host string, port int, err error) {
+	switch {
+	case (e.IP == nil) == (e.FQDN == nil):
+		return "", 0, errors.New("want one of ip and fqdn")
+	case e.IP != nil:
+		ip, err := netip.ParseAddr(e.IP.Address)
+		if err != nil || ip.Zone() != "" {
+			return "", 0, fmt.Errorf("%q is not an IP address", e.IP.Address)
+		}
+		return ip.Unmap().String(), e.IP.Port, nil
+	}
+	name := e.FQDN.Hostname
+	if len(name) > 253 || !dnsName.MatchString(name) || endsInNumber.MatchString(name) {
+		return "", 0, fmt.Errorf("%q is not a DNS name in lower case", name)
+	}
+	return name, e.FQDN.Port, nil
+}
