@@ -58,6 +58,8 @@ func (b *builder) settle(out *Rule, r *route.Rule, matchIndex int, prefix string
 	out.Source = Source{b.routeName(r.Route), r.Index, r.Name, matchIndex}
 	out.Guard, out.AnswersPreflights, out.Broken = parts.Guards, parts.AnswersPreflights, errorText(parts.Broken)
 
+	out.Policies = b.policies(r, nil, nil)
+
 	steps := stepList{builder: b, route: r.Route, prefix: prefix}
 	if b.listener.ForcesHTTPS(r.Route) {
 		forced := &Redirect{Status: http.StatusPermanentRedirect, Scheme: "https", Port: 443, UnlessHTTPS: true}
@@ -72,6 +74,9 @@ func (b *builder) settle(out *Rule, r *route.Rule, matchIndex int, prefix string
 		return
 	}
 	out.Targets, out.Retry, out.Timeouts = b.targets(r, steps.prefix), retryOf(parts.Retry), timeoutsOf(parts.Timeouts)
+	for i := range r.Backends {
+		out.Targets[i].Policies = b.policies(r, &r.Backends[i], out.Policies)
+	}
 }
 
 func (b *builder) routeName(r *route.Route) string {

@@ -88,11 +88,20 @@ func (h *hasher) rules(rules []Rule) string {
 			h.texts(t.Backend, t.Broken)
 			h.steps(t.Steps)
 			optional(h, t.Session)
+			h.policies(t.Policies)
 		}
 		optional(h, r.Retry)
 		optional(h, r.Timeouts)
+		h.policies(r.Policies)
 	}
 	return h.sum()
+}
+
+func (h *hasher) policies(policies []Policy) {
+	h.numbers(len(policies))
+	for i := range policies {
+		optional(h, &policies[i])
+	}
 }
 
 func (h *hasher) match(m *Match) {

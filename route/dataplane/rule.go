@@ -19,6 +19,8 @@ type Rule struct {
 	Targets  []Target  `json:"targets,omitempty"`
 	Retry    *Retry    `json:"retry,omitempty"`
 	Timeouts *Timeouts `json:"timeouts,omitempty"`
+	// Policies are the effective ones on this listener, at most one of each kind.
+	Policies []Policy `json:"policies,omitempty"`
 }
 
 // A Source says where a rule is written.
@@ -125,6 +127,9 @@ type Target struct {
 	Broken  string   `json:"broken,omitempty"`
 	Steps   []Step   `json:"steps,omitempty"`
 	Session *Session `json:"session,omitempty"`
+	// Policies are those in which this target differs from its rule. Each takes the
+	// place of the rule's policy of its kind.
+	Policies []Policy `json:"policies,omitempty"`
 }
 
 // A Session keeps a client at one endpoint for as long as that serves, whatever the
@@ -174,4 +179,31 @@ type Timeouts struct {
 	Stream Milliseconds `json:"streamMs,omitempty"`
 	// ClientOverridesStream means that a grpc-timeout replaces Stream, even if it is longer.
 	ClientOverridesStream bool `json:"clientOverridesStream,omitempty"`
+}
+
+// A Policy is what the policies of one kind come to for some traffic. Whatever routekit
+// carries out of it is among the steps, or in the backend, already.
+type Policy struct {
+	// Kind is "Kind.group".
+	Kind string `json:"kind"`
+	// Summary says for people what the policy does.
+	Summary string `json:"summary,omitempty"`
+	// Broken says, for logs, why the policy is invalid and its traffic fails.
+	Broken string `json:"broken,omitempty"`
+	// Sources make it up, from the most general on. Those that lost are left out.
+	Sources []PolicySource `json:"sources,omitempty"`
+}
+
+// A PolicySource is one policy at one of its targets.
+type PolicySource struct {
+	// Policy is "Kind/namespace/name".
+	Policy string `json:"policy"`
+	// Target is the object that it is attached to, in the same form.
+	Target string `json:"target"`
+	// Section is the listener, rule or port of the target, if the policy names one.
+	Section string `json:"section,omitempty"`
+	// Overrides means that it beats the sources after it. Otherwise they beat it.
+	Overrides bool `json:"overrides,omitempty"`
+	// Settings is the text of a JSON object: the policy's spec without its targets.
+	Settings string `json:"settings,omitempty"`
 }

@@ -62,6 +62,7 @@ type explanation struct {
 	Outcome    route.Outcome     `json:"outcome"`
 	Reason     string            `json:"reason,omitempty"` // why no rule won
 	Candidates []route.Candidate `json:"candidates"`
+	Policies   []policyNode      `json:"policies,omitempty"`
 	Elsewhere  []place           `json:"elsewhere,omitempty"` // where the host is served, if no rule won
 	notes
 
@@ -185,6 +186,7 @@ func (e *explainer) answer(table *route.Table, gatewayName string, q *question) 
 	return &explanation{
 		Gateway: inspect.Name(gateway), Outcome: outcome, Reason: why.Reason, Candidates: orEmpty(why.Candidates),
 		Elsewhere: q.elsewhere(table, gateway), listener: why.Listener,
+		Policies: policiesOf(why.Listener, inspect.Rule(table, &outcome)),
 	}, err
 }
 

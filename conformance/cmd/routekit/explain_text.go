@@ -94,6 +94,13 @@ func reasonRows(x *explanation, rule *route.Rule) (rows []term.Row) {
 	if len(x.Candidates) > 0 && x.Candidates[0].Result == route.Won {
 		add("matched", describeMatch(x.Candidates[0]))
 	}
+	for _, p := range x.Policies {
+		label := "policy"
+		for _, line := range p.lines() {
+			add(label, line)
+			label = ""
+		}
+	}
 	if x.listener != nil {
 		add("listener", describeListener(x.listener))
 		for _, f := range listenerFiltersOf(x.listener) {

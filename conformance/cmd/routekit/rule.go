@@ -53,7 +53,13 @@ func filtersOf(rule *route.Rule) []string {
 			filters = r.Spec.Rules[rule.Index].Filters
 		}
 	}
-	return describeFilters(filters, rule.Route.Namespace)
+	lines := describeFilters(filters, rule.Route.Namespace)
+	for _, f := range rule.Filters() {
+		if describer, ok := f.(filter.Describer); ok {
+			lines = append(lines, describer.Describe().Summary)
+		}
+	}
+	return lines
 }
 
 // listenerFiltersOf describes the filters that a listener runs before it matches.

@@ -61,6 +61,7 @@ type (
 		Match    int           `json:"match"`
 		Pattern  string        `json:"pattern"`
 		Filters  []string      `json:"filters,omitempty"`
+		Policies []policyNode  `json:"policies,omitempty"`
 		Answer   string        `json:"answer,omitempty"` // if the gateway answers itself
 		Backends []backendNode `json:"backends,omitempty"`
 	}
@@ -120,14 +121,14 @@ func newListenerNode(l *route.Listener) listenerNode {
 func hostsOf(l *route.Listener) []hostNode {
 	rules := map[string][]ruleNode{}
 	for e := range l.Entries() {
-		node := newRuleNode(e.Value, e.Match, e.Pattern.String())
+		node := newRuleNode(l, e.Value, e.Match, e.Pattern.String())
 		if l.Protocol == "HTTP" && l.ForcesHTTPS(e.Value.Route) {
-			node.Answer, node.Filters, node.Backends = "redirect 308 to https", nil, nil
+			node.Answer, node.Filters, node.Policies, node.Backends = "redirect 308 to https", nil, nil, nil
 		}
 		rules[e.Host] = append(rules[e.Host], node)
 	}
 	for e := range l.ConnEntries() {
-		rules[e.Host] = append(rules[e.Host], newRuleNode(e.Value, e.Match, describeAddresses(e)))
+		rules[e.Host] = append(rules[e.Host], newRuleNode(l, e.Value, e.Match, describeAddresses(e)))
 	}
 	hosts := []hostNode{}
 	for _, name := range slices.SortedFunc(maps.Keys(rules), compareHosts) {
@@ -157,8 +158,9 @@ func describeAddresses(e match.ConnEntry[*route.Rule]) (s string) {
 	return cmp.Or(strings.TrimSpace(s), "any address")
 }
 
-func newRuleNode(rule *route.Rule, matchIndex int, pattern string) ruleNode {
+func newRuleNode(l *route.Listener, rule *route.Rule, matchIndex int, pattern string) ruleNode {
 	node := ruleNode{ruleRef: refTo(rule), Match: matchIndex, Pattern: pattern, Filters: filtersOf(rule), Answer: actionOf(rule)}
+	node.Policies = policiesOf(l, rule)
 	node.Line = rule.Route.Object.Meta().Source.MatchLine(rule.Index, matchIndex)
 	if node.Answer != "" {
 		return node
@@ -215,6 +217,11 @@ func (l listenerNode) print(p *term.Printer) {
 }
 
 func (r ruleNode) printAction(p *term.Printer) {
+	for _, policy := range r.Policies {
+		for _, line := range policy.lines() {
+			p.Linef("        %s", line)
+		}
+	}
 	for _, f := range r.Filters {
 		p.Linef("        %s", f)
 	}
