@@ -67,6 +67,12 @@ type Loader struct {
 	// are read as Custom objects too if they are listed here.
 	Kinds []api.GroupKind
 
+	// Unread, if set, is called with each object of a kind that is skipped, in the
+	// order of the input. It also gets each Service, of which routing reads only a
+	// part. They are not validated, and may repeat. An object that has no spec gets
+	// its other fields as Spec.
+	Unread func(*api.Custom)
+
 	// Skip, if set, is asked about each file and folder that Load finds in a
 	// folder. Those for which it returns true are not read.
 	Skip func(path string) bool
@@ -154,6 +160,7 @@ func (l Loader) batch() (*manifest.Batch, error) {
 		Namespace:    cmp.Or(l.Namespace, "default"),
 		Vars:         l.Vars,
 		Kinds:        l.Kinds,
+		Unread:       l.Unread,
 		Skip:         l.Skip,
 		Progress:     l.Progress,
 		MaxBytes:     cmp.Or(l.MaxBytes, 256<<20),

@@ -13,6 +13,7 @@ import (
 	"github.com/routekit/routekit/route/internal/policy"
 	"github.com/routekit/routekit/route/internal/resolve"
 	"github.com/routekit/routekit/route/internal/status"
+	"github.com/routekit/routekit/route/internal/store"
 )
 
 // An Option changes how objects are compiled. A nil Option changes nothing.
@@ -23,6 +24,7 @@ type Option func(*options)
 
 type options struct {
 	assume         bool
+	limits         store.Limits
 	ambiguousPaths bool
 	trustBundleAPI func() bool
 	listeners      listener.Options

@@ -102,6 +102,7 @@ func newPipeline(o options) *pipeline {
 	isController := o.listeners.Controller != ""
 	p.store = store.New(&p.engine, o.assume)
 	p.store.TrustBundleAPI = o.trustBundleAPI
+	p.store.Limits = o.limits
 	p.expand = expand.NewStage(p.store)
 	p.policies = p.newPolicyStage()
 	p.xbackends = xbackend.NewStage(xbackend.Options{ExternalNames: o.rules.ExternalNames, Controller: p.controller(), OnlyUsed: isController})

@@ -39,17 +39,22 @@ func (t *Table) Problems() []api.Problem {
 // problems places each fault at the reference or rule that has it, where the
 // status can only list them all for each parent.
 func (r *Route) problems() (list []api.Problem) {
+	onGateways := len(r.attachments) == 0 // a mesh needs no ReferenceGrants
 	for _, a := range r.attachments {
+		onGateways = onGateways || !a.Unchecked
 		if a.Refused != nil {
 			p := status.ProblemAt(r.Object, status.NoRule)
 			p.Line = r.Object.Meta().Source.ParentRefLine(r.indexOf(a.Ref))
 			p.Message = status.Describe(status.Accepted, status.False, a.Refused)
+			if a.Unchecked {
+				p.Severity, p.Code, p.Message = api.SeverityNotice, api.CodeUnchecked, "not checked, because "+a.Refused.Message
+			}
 			list = append(list, p)
 		}
 	}
 	for i := range r.Rules {
 		extras, p := r.Rules[i].extras, status.ProblemAt(r.Object, i)
-		if f := extras.Unresolved; f != nil {
+		if f := extras.Unresolved; f != nil && (onGateways || f.Reason != status.RefNotPermitted) {
 			p.Message = status.Describe(status.ResolvedRefs, status.False, f)
 			list = append(list, p)
 		}

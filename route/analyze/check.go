@@ -20,13 +20,18 @@ import (
 // the requests. A redirect to another host, or to another Gateway, is followed
 // only if a listener or a route there names the host.
 func Check(table *route.Table) api.Problems {
-	c := checker{solver: newSolver(), names: map[*gatewayIndex]hostnames{}}
+	c := newChecker(table)
+	return append(c.shadowed(table), c.loops()...)
+}
+
+func newChecker(table *route.Table) *checker {
+	c := &checker{solver: newSolver(), names: map[*gatewayIndex]hostnames{}}
 	for _, g := range table.Gateways() {
 		names := hostnames{}
 		s := newGatewayIndex(g, names)
 		c.gateways, c.names[s] = append(c.gateways, s), names
 	}
-	return append(c.shadowed(table), c.loops()...)
+	return c
 }
 
 type checker struct {

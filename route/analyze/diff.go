@@ -16,12 +16,14 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// A Report is what [Diff] found.
+// A Report is what [Diff] or [Review] found.
 type Report struct {
 	// Changes are grouped: by Gateway, then by the routes that take the
 	// traffic before and after, then by their rules.
 	Changes   []Change    `json:"changes"`
 	Undecided []Undecided `json:"undecided,omitempty"`
+	// Edits come only from Review. Those in which a guard goes are first.
+	Edits []Edit `json:"edits,omitempty"`
 }
 
 // A Change is a request or a connection that fares differently in two tables.
@@ -55,8 +57,12 @@ type Undecided struct {
 // witness, and for more if filters act only on certain requests. Where it can
 // neither find one nor prove that there is none, the rule is Undecided. So is
 // whatever changes in a way that an outcome does not show, such as a rule's
-// timeouts or a listener's certificates.
-func Diff(before, after *route.Table) Report {
+// timeouts or a listener's certificates. [Review] gives the values of those, and
+// also sees the objects that a table does not hold.
+func Diff(before, after *route.Table) Report { return diff(before, after, nil) }
+
+// diff takes a nil review for none.
+func diff(before, after *route.Table, review *review) Report {
 	keys := map[api.Key]bool{}
 	for _, g := range slices.Concat(before.Gateways(), after.Gateways()) {
 		keys[g.Key] = true
@@ -64,12 +70,15 @@ func Diff(before, after *route.Table) Report {
 	report := Report{Changes: []Change{}}
 	solver, undecided := newSolver(), undecidedSet{}
 	for _, key := range slices.SortedFunc(maps.Keys(keys), api.Key.Compare) {
-		d := &differ{solver: solver, gateway: key.Namespace + "/" + key.Name, names: hostnames{}, undecided: undecided}
+		d := &differ{solver: solver, gateway: key.Namespace + "/" + key.Name, names: hostnames{}, undecided: undecided, review: review}
 		for i, table := range []*route.Table{before, after} {
 			d.gateways[i] = newGatewayIndex(cmp.Or(table.Gateway(key.Namespace, key.Name), &route.Gateway{}), d.names)
 		}
 		d.run()
 		report.Changes = appendGrouped(report.Changes, d.changes)
+	}
+	if review != nil {
+		report.Edits = review.finish(undecided)
 	}
 	report.Undecided = undecided.list()
 	return report
@@ -116,6 +125,7 @@ type differ struct {
 
 	changes   []*Change
 	undecided undecidedSet
+	review    *review // or nil
 }
 
 // A portProtocol is one protocol on one port.
@@ -126,6 +136,9 @@ type portProtocol struct {
 
 func (d *differ) run() {
 	d.compareGatewayTLS()
+	if d.review != nil {
+		d.review.compareGateways(d)
+	}
 	served := map[portProtocol]bool{}
 	portHostnames := map[int]map[string]string{}
 	for _, l := range slices.Concat(d.gateways[0].Listeners(), d.gateways[1].Listeners()) {
@@ -144,7 +157,11 @@ func (d *differ) run() {
 		}
 		regions := match.NewHosts(portHostnames[ch.port])
 		for _, hostname := range hostnames {
-			d.newRegion(ch, hostname, &regions).compare()
+			r, known := d.newRegion(ch, hostname, &regions), len(d.changes)
+			r.compare()
+			if d.review != nil {
+				d.review.compareListeners(r, len(d.changes) > known)
+			}
 		}
 		if ch.protocol == "HTTPS" {
 			d.compareMisdirected(ch.port, hostnames)

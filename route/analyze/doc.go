@@ -6,6 +6,10 @@
 // called shadowed only with a proof, and a loop or a change comes with requests
 // that were run through the tables.
 //
+// [Lint] and [Review] go further with the objects around a table, those of unknown
+// kinds included. Lint finds likely mistakes, and Review the settings and policies
+// that a change edits.
+//
 // # How it works
 //
 // A condition can only ask for something to be in a request, never for it to be

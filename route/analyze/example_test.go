@@ -7,6 +7,7 @@ import (
 
 	"github.com/routekit/routekit/route"
 	"github.com/routekit/routekit/route/analyze"
+	"github.com/routekit/routekit/route/api"
 )
 
 const shop = `
@@ -48,4 +49,43 @@ func ExampleDiff() {
 	}
 	// Output:
 	// https://shop.example.com/cart/x default/cart:80 -> default/cart-v2:80
+}
+
+const login = `---
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: SecurityPolicy
+metadata: {name: login}
+spec:
+  targetRefs: [{group: gateway.networking.k8s.io, kind: HTTPRoute, name: shop}]
+  authorization: {defaultAction: Deny}
+`
+
+func mustRead(manifests string) analyze.Input {
+	var unread []api.Object
+	loader := route.Loader{Unread: func(o *api.Custom) { unread = append(unread, o) }}
+	objects, err := loader.Parse("shop.yaml", []byte(manifests))
+	if err != nil {
+		log.Fatal(err)
+	}
+	return analyze.Input{Table: route.Compile(objects, route.AssumeMissing()), Objects: append(objects, unread...)}
+}
+
+func ExampleReview() {
+	renamed := strings.Replace(shop, "name: shop", "name: store", 1)
+
+	for _, e := range analyze.Review(mustRead(shop+login), mustRead(renamed+login)).Edits {
+		fmt.Println(e.Object, "is", e.Event, "from", e.Affects[0].Host, e.Affects[0].Match)
+	}
+	// Output:
+	// SecurityPolicy/default/login is detached from shop.example.com prefix "/cart"
+}
+
+func ExampleLint() {
+	renamed := strings.Replace(shop, "name: shop", "name: store", 1)
+
+	for _, problem := range analyze.Lint(mustRead(renamed + login)) {
+		fmt.Println(problem.Object, problem.Code)
+	}
+	// Output:
+	// SecurityPolicy/default/login NoTarget
 }

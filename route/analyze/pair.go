@@ -33,10 +33,10 @@ func (r *region) comparePair(p pair) {
 		t.actions[side] = r.gateways[side].actionOf(r.listeners[side], e)
 	}
 	var hiddenChanges []string
-	alike := false
+	alike, edits := false, t.findEdits()
 	if a, b := t.actions[0], t.actions[1]; a != nil && b != nil {
 		hiddenChanges = a.hiddenChanges(b)
-		alike = hiddenChanges == nil && reflect.DeepEqual(&a.visibleAction, &b.visibleAction) && !a.hasMirrors() && !b.hasMirrors()
+		alike = hiddenChanges == nil && edits == nil && reflect.DeepEqual(&a.visibleAction, &b.visibleAction) && !a.hasMirrors() && !b.hasMirrors()
 	}
 	if alike && !t.guards() {
 		return
@@ -65,8 +65,9 @@ func (r *region) comparePair(p pair) {
 	case !t.tryRequests(base):
 		r.markUndecided(side, p[side], t.whyUnreached())
 	}
+	hiddenChanges = t.recordEdits(edits, hiddenChanges)
 	// Traffic that moves to another route has a witness, which says enough.
-	if hiddenChanges != nil && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
+	if len(hiddenChanges) > 0 && (t.shown == nil || p[0].Value.Route.Key == p[1].Value.Route.Key) {
 		r.markUndecided(1, p[1], describeHidden(hiddenChanges))
 	}
 	if t.guards() {

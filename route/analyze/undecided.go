@@ -53,6 +53,12 @@ func (r *region) markUndecided(side int, e *entry, reason string) {
 	r.undecided[undecidedKey{object: e.Value.Route.Key, rule: e.Rule, side: side, reason: reason}] = true
 }
 
+// The hidden changes that a review has no values for.
+const (
+	hiddenSections = "the sections of an assumed Gateway"
+	hiddenRepeats  = "the filters of a repeated backend"
+)
+
 func describeHidden(what []string) string {
 	return "it changes what an outcome does not show: " + strings.Join(what, ", ")
 }
@@ -105,9 +111,9 @@ func (a *action) hiddenChanges(b *action) (what []string) {
 	note("timeouts", a.timeouts, b.timeouts)
 	note("retry", a.retry, b.retry)
 	note("sessionPersistence", a.session, b.session)
-	note("the sections of an assumed Gateway", a.sections, b.sections)
+	note(hiddenSections, a.sections, b.sections)
 	if a.repeatsBackend() || b.repeatsBackend() {
-		note("the filters of a repeated backend", a.filteredBackends(), b.filteredBackends())
+		note(hiddenRepeats, a.filteredBackends(), b.filteredBackends())
 	}
 	for _, filterType := range []string{"ExternalAuth", "ExtensionRef", "ResponseHeaderModifier"} {
 		note(filterType, a.hiddenFilters(filterType), b.hiddenFilters(filterType))

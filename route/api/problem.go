@@ -28,6 +28,12 @@ const (
 	CodeNoRoutes     Code = "NoRoutes"     // the input holds no route
 	CodeShadowed     Code = "Shadowed"     // a rule can never win
 	CodeRedirectLoop Code = "RedirectLoop" // redirects come back to their start
+	CodeMisnamed     Code = "Misnamed"     // a missing object is close to one in the input
+	CodeNoTarget     Code = "NoTarget"     // a policy's target is missing
+	CodeNoPreflight  Code = "NoPreflight"  // no preflight can reach a CORS filter
+	CodeQueryInPath  Code = "QueryInPath"  // a rewritten path holds a "?"
+	CodeUnportable   Code = "Unportable"   // other gateways route some traffic otherwise
+	CodeUnchecked    Code = "Unchecked"    // something may route traffic, but was not checked
 )
 
 // A Problem is a finding about the input. The fields after Message are set

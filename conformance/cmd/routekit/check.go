@@ -30,6 +30,8 @@ helm template shop ./chart | routekit check -f - -n shop`,
 	},
 }
 
+var needWholeInput = []api.Code{api.CodeNoRoutes, api.CodeRedirectLoop, api.CodeMisnamed, api.CodeNoTarget, api.CodeNoPreflight}
+
 func describeCodes() (text string) {
 	for _, code := range report.Codes {
 		text += fmt.Sprintf("\n  %-14s%-9s%s", code.Name, code.Severity, code.Meaning)
@@ -50,11 +52,11 @@ func (c *call) check(in *input, args []string) error {
 			return err
 		}
 		stop := term.Progress(c.stderr, func() string { return "checking" })
-		found := slices.Concat(table.Problems(), analyze.Check(table))
+		found := slices.Concat(table.Problems(), analyze.Check(table), analyze.Lint(set.analyzed(table)))
 		stop()
 		var invalid api.Problems
 		if errors.As(err, &invalid) { // what did not load may be the route that is missing, or that ends a loop
-			found = slices.DeleteFunc(found, func(p api.Problem) bool { return p.Code == api.CodeNoRoutes || p.Code == api.CodeRedirectLoop })
+			found = slices.DeleteFunc(found, func(p api.Problem) bool { return slices.Contains(needWholeInput, p.Code) })
 		}
 		problems := slices.Concat(invalid, set.problems(found))
 		result.Add(set.cluster, problems)

@@ -22,7 +22,8 @@ With --base, the inputs are compared with themselves at a Git revision. Two -k, 
 two --flux, and no arguments are compared with each other.
 
 Each request shown was run through both tables, and stands for all that go the
-same way. Exit 1 means that there are changes.`,
+same way. Settings and policies, which no request shows, come with their old and
+new values. Exit 1 means that there are changes.`,
 	examples: `routekit diff old/ new/
 routekit diff --base main -k overlays/prod
 routekit diff --base origin/main -o markdown
@@ -71,7 +72,7 @@ func (c *call) diff(in *input, base string, args []string) error {
 func (c *call) compare(p pair) *comparison {
 	defer term.Progress(c.stderr, func() string { return "comparing" })()
 	before, after := p.old.table, p.new.table
-	x := &comparison{Cluster: p.new.cluster, Report: analyze.Diff(before, after), before: before, after: after}
+	x := &comparison{Cluster: p.new.cluster, Report: analyze.Review(p.old.analyzed(before), p.new.analyzed(after)), before: before, after: after}
 	x.Changes = orEmpty(x.Changes)
 	for _, key := range repo.ChangedUnchecked(p.old.manifests, p.new.manifests) {
 		x.Undecided = append(x.Undecided, analyze.Undecided{Object: key.String(), Reason: "its routes have changed, and they are not Gateway API manifests"})
@@ -81,14 +82,16 @@ func (c *call) compare(p pair) *comparison {
 	return x
 }
 
-func (x *comparison) hasChanges() bool { return len(x.Changes) > 0 }
+func (x *comparison) hasChanges() bool { return x.count() > 0 }
+
+func (x *comparison) count() int { return len(x.Changes) + len(x.Edits) }
 
 func (x *comparison) summary() string {
 	switch {
 	case len(x.Undecided) > 0:
-		return fmt.Sprintf("%s found, %d undecided.", plural(len(x.Changes), "change"), len(x.Undecided))
+		return fmt.Sprintf("%s found, %d undecided.", plural(x.count(), "change"), len(x.Undecided))
 	case x.hasChanges():
-		return plural(len(x.Changes), "change") + "."
+		return plural(x.count(), "change") + "."
 	}
 	return "No changes."
 }
@@ -96,7 +99,13 @@ func (x *comparison) summary() string {
 // print prints what differs. Markdown shows the same text.
 func (x *comparison) print(out *term.Printer) {
 	d := differ{out, x.before, x.after}
+	guards := 0
+	for guards < len(x.Edits) && x.Edits[guards].Guard {
+		guards++
+	}
+	d.printEdits(x.Edits[:guards])
 	d.printChanges(x.Changes)
+	d.printEdits(x.Edits[guards:])
 	d.printUndecided(x.Undecided)
 }
 

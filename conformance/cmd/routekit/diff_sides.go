@@ -159,7 +159,7 @@ func (r revision) load(in *input) side {
 	}
 	s := load(in)
 	if s.err = r.rename(s.err); s.table != nil {
-		for _, o := range in.manifests.Objects {
+		for _, o := range in.manifests.All() {
 			source := &o.Meta().Source
 			source.File = r.spell(source.File)
 			for i, file := range source.RuleFiles {

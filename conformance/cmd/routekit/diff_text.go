@@ -17,10 +17,14 @@ type differ struct {
 	before, after *route.Table
 }
 
+func (d differ) hasSeveralGateways() bool {
+	return len(d.before.Gateways()) > 1 || len(d.after.Gateways()) > 1
+}
+
 // printChanges prints the requests that move between the same rules under one
 // heading, and those of them that change alike above one list of changes.
 func (d differ) printChanges(changes []analyze.Change) {
-	several := len(d.before.Gateways()) > 1 || len(d.after.Gateways()) > 1
+	several := d.hasSeveralGateways()
 	last := ""
 	for i, change := range changes {
 		heading := d.heading(change, several)

@@ -19,6 +19,7 @@ import (
 	"github.com/routekit/routekit/conformance/internal/repo"
 	"github.com/routekit/routekit/conformance/internal/term"
 	"github.com/routekit/routekit/route"
+	"github.com/routekit/routekit/route/analyze"
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/routeflag"
 )
@@ -33,6 +34,7 @@ type input struct {
 	gatewayAPI         string
 	vars               map[string]string
 	env, strict        bool
+	required           []string
 
 	routing routeflag.Flags
 
@@ -42,7 +44,11 @@ type input struct {
 	warnings  []api.Problem   // of all loads so far
 }
 
-var namespaceName = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
+var (
+	namespaceName = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
+	kindName      = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
+	pluralKind    = regexp.MustCompile(`(?i)^((gateway|service|secret|configmap|namespace|x?backend)s|svc|gtw|cm|ns)$`) // as for kubectl
+)
 
 func newInput(c *call, flags *flagSet) *input {
 	in := &input{call: c}
@@ -59,6 +65,15 @@ func (in *input) declareOptions(flags *flagSet) {
 		return nil
 	})
 	flags.bool(&in.strict, "strict", "assume nothing that is missing")
+	flags.add("require", "KIND", "assume nothing of this kind, such as Gateway; repeats", func(s string) error {
+		for kind := range strings.SplitSeq(s, ",") {
+			if kind = strings.TrimSpace(kind); !kindName.MatchString(kind) || pluralKind.MatchString(kind) {
+				return errors.New("want a kind as a manifest spells it, such as Gateway or Service")
+			}
+			in.required = append(in.required, kind)
+		}
+		return nil
+	})
 	flags.choice(&in.channel, "channel", "NAME", "allow the fields of", "standard", "experimental", "proposed")
 	in.declareText(flags)
 	flags.include(in.routing.Register)
@@ -111,7 +126,14 @@ func (in *input) loader() route.Loader {
 	}
 }
 
-func (in *input) options() []route.Option { return in.routing.Options() }
+func (in *input) options() []route.Option {
+	return append(in.routing.Options(), route.AssumeUnknownKinds(), route.RequireKinds(in.required...))
+}
+
+// analyzed returns the input for the analysis of a table that was made from the last load.
+func (in *input) analyzed(table *route.Table) analyze.Input {
+	return analyze.Input{Table: table, Objects: in.manifests.All()}
+}
 
 // driver returns routekit's driver under these flags.
 func (in *input) driver() *conformance.Routekit {
@@ -174,7 +196,9 @@ func (in *input) read(inputs repo.Inputs) (_ []api.Object, err error) {
 	}
 	reader := repo.Reader{
 		Loader: in.loader(), Vars: in.vars, Env: in.env, KustomizeFlags: in.kustomizeFlags,
-		Compile:  func(objects []api.Object) *route.Table { return inspect.Compile(objects, false, in.options()...) },
+		Compile: func(objects []api.Object) *route.Table {
+			return inspect.Compile(objects, false, in.routing.Options()...)
+		},
 		Progress: func(s string) { status.Store(s) },
 	}
 	if in.manifests, err = reader.Read(ctx, inputs); err != nil {

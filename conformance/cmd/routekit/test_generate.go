@@ -9,7 +9,6 @@ import (
 	"github.com/routekit/routekit/conformance/internal/bundle"
 	"github.com/routekit/routekit/conformance/internal/config"
 	"github.com/routekit/routekit/conformance/internal/pin"
-	"github.com/routekit/routekit/conformance/internal/repo"
 	"github.com/routekit/routekit/conformance/internal/term"
 	"github.com/routekit/routekit/route/api"
 )
@@ -38,7 +37,7 @@ func (t *tester) generateFile(args []string) error {
 	for _, rule := range unreached {
 		ref := refTo(rule)
 		notices = append(notices, api.Problem{
-			Severity: api.SeverityNotice, Code: repo.CodeUnchecked, Object: ref.Route, Rule: &ref.Rule, File: ref.File, Line: ref.Line,
+			Severity: api.SeverityNotice, Code: api.CodeUnchecked, Object: ref.Route, Rule: &ref.Rule, File: ref.File, Line: ref.Line,
 			Message: "this rule gets no test, because no traffic was found that it wins",
 		})
 	}

@@ -65,7 +65,7 @@ func (f *folders) skip(path string) bool {
 		if text := textOf(path); strings.Contains(text, "{{") {
 			if at := routingKind.FindStringIndex(text); at != nil {
 				f.notices = append(f.notices, api.Problem{
-					Severity: api.SeverityNotice, Code: CodeUnchecked, File: path, Line: 1 + strings.Count(text[:at[0]], "\n"),
+					Severity: api.SeverityNotice, Code: api.CodeUnchecked, File: path, Line: 1 + strings.Count(text[:at[0]], "\n"),
 					Message: "not checked, because it is a chart's template; pass the output of helm template instead",
 				})
 			}

@@ -61,7 +61,7 @@ func (r *Reader) render(ctx context.Context, in Inputs, folders *folders, m *Man
 		}
 		for _, p := range s.Problems {
 			if p.File = s.name(p.File); p.Severity == api.SeverityNotice {
-				p.Code = CodeUnchecked
+				p.Code = api.CodeUnchecked
 			}
 			problems = append(problems, p)
 		}

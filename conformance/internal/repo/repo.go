@@ -12,9 +12,6 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// CodeUnchecked is for a notice of something that may route traffic, but was not checked.
-const CodeUnchecked api.Code = "Unchecked"
-
 // Inputs say where manifests come from.
 type Inputs struct {
 	Files     []string // files, folders, or "-"
@@ -36,7 +33,7 @@ func (in Inputs) IsEmpty() bool {
 
 // A Reader reads [Inputs].
 type Reader struct {
-	// Loader has the options of loading. Its Vars, Skip, Warn and Progress are replaced.
+	// Loader has the options of loading. Its Vars, Skip, Unread, Warn and Progress are replaced.
 	Loader route.Loader
 
 	Vars map[string]string // the values of ${NAME}
@@ -56,8 +53,9 @@ type Manifests struct {
 	Objects  []api.Object  // the valid ones
 	Problems []api.Problem // of any severity
 
-	unchecked map[api.Key][]string // the routes of Ingresses and Helm values
-	parts     map[partKey][]part   // of rendered objects
+	uncompiled []api.Object         // unread or encrypted
+	unchecked  map[api.Key][]string // the routes of Ingresses and Helm values
+	parts      map[partKey][]part   // of rendered objects
 }
 
 // Read returns an error only for input that cannot be read at all.
@@ -104,11 +102,17 @@ func (r *Reader) load(vars func(string) (string, bool), read func(route.Loader) 
 	l.Vars, l.Kinds = vars, slices.Concat(l.Kinds, uncheckedKinds)
 	l.Warn = func(p api.Problem) { warnings = append(warnings, p) }
 	l.Progress = func(done, total int) { r.Progress(fmt.Sprintf("loading: %d%%", 100*int64(done)/int64(max(total, 1)))) }
+	var others []api.Object
+	l.Unread = func(o *api.Custom) {
+		if mayBearOnTraffic(o) {
+			others = append(others, unread{o})
+		}
+	}
 	objects, err := read(l)
 	if err != nil && !errors.As(err, &invalid) {
 		return nil, nil, err
 	}
-	return objects, append(invalid, warnings...), nil
+	return append(objects, others...), append(invalid, warnings...), nil
 }
 
 // add adds the result of one load. As within a load, an object may come twice
@@ -120,6 +124,10 @@ func (m *Manifests) add(objects []api.Object, problems []api.Problem) {
 		earlier[o.Key()] = o
 	}
 	for _, o := range objects {
+		if u, ok := o.(unread); ok {
+			m.uncompiled = append(m.uncompiled, u.Custom)
+			continue
+		}
 		first := earlier[o.Key()]
 		if first == nil {
 			m.Objects = append(m.Objects, o)

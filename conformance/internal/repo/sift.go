@@ -60,7 +60,7 @@ func (m *Manifests) sift(found func(file string) bool, compile func([]api.Object
 		case p.Object != "" || p.Severity != api.SeverityError || !found(p.File):
 		case strings.HasPrefix(p.Message, "Kustomize"), endsLoading.MatchString(p.Message), routingWords.MatchString(text(p.File)):
 		case supportingWords.MatchString(text(p.File)):
-			p.Severity, p.Code, p.Message = api.SeverityNotice, CodeUnchecked, "not read, though it holds no route: "+p.Message
+			p.Severity, p.Code, p.Message = api.SeverityNotice, api.CodeUnchecked, "not read, though it holds no route: "+p.Message
 		default:
 			continue
 		}
@@ -69,7 +69,10 @@ func (m *Manifests) sift(found func(file string) bool, compile func([]api.Object
 	m.Objects = slices.DeleteFunc(m.Objects, func(o api.Object) bool {
 		name := o.Key().String()
 		if encrypted[name] && used[name] {
-			kept = append(kept, problemAt(o, api.SeverityNotice, CodeUnchecked, "not checked, because it is encrypted"))
+			kept = append(kept, problemAt(o, api.SeverityNotice, api.CodeUnchecked, "not checked, because it is encrypted"))
+		}
+		if encrypted[name] { // its ciphertext still shows that it changes
+			m.uncompiled = append(m.uncompiled, o)
 		}
 		return encrypted[name]
 	})

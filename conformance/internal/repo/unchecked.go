@@ -38,7 +38,7 @@ func (m *Manifests) noteUnchecked() {
 			message = "the route in its Helm values was not checked; pass the output of helm template too"
 		}
 		m.unchecked[key] = routingOf(custom)
-		m.Problems = append(m.Problems, problemAt(o, api.SeverityNotice, CodeUnchecked, message))
+		m.Problems = append(m.Problems, problemAt(o, api.SeverityNotice, api.CodeUnchecked, message))
 		return true
 	})
 }

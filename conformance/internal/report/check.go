@@ -26,7 +26,12 @@ var Codes = []Code{
 	{api.CodeNoRoutes, api.SeverityWarning, "the input holds no route"},
 	{api.CodeShadowed, api.SeverityWarning, "a rule can never win"},
 	{api.CodeRedirectLoop, api.SeverityWarning, "redirects come back to their start"},
-	{"Unchecked", api.SeverityNotice, "something may route traffic, but was not checked"},
+	{api.CodeMisnamed, api.SeverityWarning, "a missing object is close to one in the input"},
+	{api.CodeNoTarget, api.SeverityWarning, "a policy's target is missing"},
+	{api.CodeNoPreflight, api.SeverityWarning, "no preflight can reach a CORS filter"},
+	{api.CodeQueryInPath, api.SeverityWarning, `a rewritten path holds a "?"`},
+	{api.CodeUnportable, api.SeverityWarning, "other gateways route some traffic otherwise"},
+	{api.CodeUnchecked, api.SeverityNotice, "something may route traffic, but was not checked"},
 }
 
 // A Finding is a problem, and the clusters that have it if they have names.

@@ -121,8 +121,6 @@ func fenceFor(text string, least int) string {
 	return fence
 }
 
-var leadingColons = regexp.MustCompile(`^([\s\pZ]*)::`)
-
 // inert returns a short line that is no command to a CI runner, should the
 // comment be printed to its log.
 func inert(text string) string {
@@ -131,5 +129,5 @@ func inert(text string) string {
 	} else {
 		text = string(runes)
 	}
-	return leadingColons.ReplaceAllString(strings.ReplaceAll(text, "##[", `##\[`), `$1\::`)
+	return safe.NoCommand(text)
 }

@@ -3,6 +3,7 @@ package safe
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,6 +27,20 @@ func Line(s string) string {
 	return b.String()
 }
 
+// CI runners take commands from a job's log. GitHub's start a line with "::", or stand
+// anywhere in it after "##[". Azure's stand after "##vso[".
+var (
+	leadingColons = regexp.MustCompile(`^([\s\pZ]*)::`)
+	escapeHashes  = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)
+	escapeInJSON  = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
+)
+
+// NoCommand returns a whole line with a backslash in whatever a CI runner would take
+// for a command.
+func NoCommand(line string) string {
+	return leadingColons.ReplaceAllString(escapeHashes.Replace(line), `$1\::`)
+}
+
 // Lines is like [Line], but keeps newlines.
 func Lines(s string) string {
 	lines := strings.Split(s, "\n")
@@ -35,21 +50,23 @@ func Lines(s string) string {
 	return strings.Join(lines, "\n")
 }
 
-// A Writer passes what it is given through [Lines].
+// A Writer passes what it is given through [Lines] and [NoCommand].
 type Writer struct{ W io.Writer }
 
 func (w Writer) Write(b []byte) (int, error) {
-	if _, err := io.WriteString(w.W, Lines(string(b))); err != nil {
-		return 0, err
+	for line := range strings.Lines(Lines(string(b))) {
+		if _, err := io.WriteString(w.W, NoCommand(line)); err != nil {
+			return 0, err
+		}
 	}
 	return len(b), nil
 }
 
 // JSON returns encoded JSON with the same meaning, in which the invisible
-// characters that encoding/json lets through are escaped too.
+// characters that encoding/json lets through are escaped too, and so are CI commands.
 func JSON(data []byte) []byte {
 	out := make([]byte, 0, len(data))
-	for _, r := range string(data) {
+	for _, r := range escapeInJSON.Replace(string(data)) {
 		if r < unicode.MaxASCII || unicode.IsGraphic(r) {
 			out = utf8.AppendRune(out, r)
 			continue

@@ -32,3 +32,16 @@ func TestJSON(t *testing.T) {
 		t.Errorf("read back %q, %v", back, err)
 	}
 }
+
+func TestNoCommand(t *testing.T) {
+	for in, want := range map[string]string{
+		"  ::error::x": `  \::error::x`, "a ##[error]x ##vso[task.complete]": `a ##\[error]x ##vso\[task.complete]`, "from ::1": "from ::1",
+	} {
+		if got := NoCommand(in); got != want || NoCommand(got) != want {
+			t.Errorf("NoCommand(%q) = %q, want %q", in, got, want)
+		}
+	}
+	if got, want := string(JSON([]byte(`"##[x"`))), `"##\u005bx"`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

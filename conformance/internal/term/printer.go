@@ -79,7 +79,7 @@ func (p *Printer) line(s string) {
 	if p.broken {
 		fmt.Fprintln(p.w)
 	}
-	fmt.Fprintln(p.w, s)
+	fmt.Fprintln(p.w, safe.NoCommand(s))
 	p.started, p.broken = true, false
 }
 

@@ -38,6 +38,9 @@ type Attachment struct {
 	// Hostnames are those of the listeners that took the route, each once.
 	Hostnames []string
 	Refused   *status.Fault
+	// Unchecked reports that the parent is refused only because it is another
+	// implementation's, and that tools should take it to work.
+	Unchecked bool
 }
 
 // A Placement is a route on one listener, however many references lead there.
@@ -72,7 +75,7 @@ func (s *Stage) Attach(r *store.Reader, route *Route) Result {
 		if parent := s.Parents.Get(r.Task, key); parent != nil {
 			a.Gateway, a.Refused = &parent.Gateway, s.attachTo(r, route, parent, a, &result)
 		} else {
-			a.Refused = missingParent(key)
+			a.Refused, a.Unchecked = missingParent(key), r.AssumesUnknownKinds() && spec.IsForeignParent(key)
 		}
 	}
 	s.exclude(r, route, &result)

@@ -77,7 +77,7 @@ func fileAssumedListeners(object api.Object, add func(api.Key, assumedListener))
 // assume makes up the Gateway with that key, or returns nil if that is not allowed
 // or nothing names it.
 func (m missingGateways) assume(r *store.Reader, key api.Key) *api.Gateway {
-	if !r.AssumesMissing() || !m.namedByRoutes.Has(r.Task, key) && !m.namedBySets.Has(r.Task, key) {
+	if !r.MayAssume(key) || !m.namedByRoutes.Has(r.Task, key) && !m.namedBySets.Has(r.Task, key) {
 		return nil
 	}
 	r.Assume(key, AssumedGateway)

@@ -22,6 +22,7 @@ type Options struct {
 	Namespace    string
 	Vars         func(name string) (string, bool)
 	Kinds        []api.GroupKind
+	Unread       func(*api.Custom)
 	Skip         func(path string) bool
 	Progress     func(done, total int)
 	MaxBytes     int
@@ -61,6 +62,9 @@ func (b *Batch) Decode() ([]api.Object, api.Problems) {
 	decoders := b.decodeChunks()
 	for i := range decoders {
 		b.Kept = append(b.Kept, decoders[i].kept...)
+		for _, object := range decoders[i].unread {
+			b.Unread(object)
+		}
 	}
 	j := joiner{first: make(map[api.Key]api.Object)}
 	for len(decoders) > 0 && j.errors < maxErrors {

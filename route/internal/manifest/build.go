@@ -11,6 +11,9 @@ import (
 	"github.com/routekit/routekit/route/internal/schema"
 )
 
+// lastApplied holds a copy of the whole manifest, which would double the size of an object.
+const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
 // build copies the root of r into a new object, and does to it what the API
 // server would.
 func build(r *schema.Report, kind *crd.Kind) api.Object {
@@ -18,8 +21,7 @@ func build(r *schema.Report, kind *crd.Kind) api.Object {
 	binder{Report: r}.bind(reflect.ValueOf(object).Elem(), r.Root)
 	meta := object.Meta()
 
-	// This copy of the whole manifest would double the size of an object.
-	delete(meta.Annotations, "kubectl.kubernetes.io/last-applied-configuration")
+	delete(meta.Annotations, lastApplied)
 	if len(meta.Annotations) == 0 {
 		meta.Annotations = nil
 	}

@@ -18,6 +18,7 @@ type decoder struct {
 
 	objects   []api.Object
 	kept      []Manifest
+	unread    []*api.Custom
 	problems  api.Problems
 	errors    int
 	strays    []stray
@@ -105,6 +106,7 @@ func (d *decoder) object(n *document.Node, t typeMeta) {
 		d.items(n.Get("items"), t)
 	}
 	key := d.keyOf(n, t, kind)
+	d.keepUnread(n, t, key, kind)
 	name := ""
 	if key.Name != "" && key.Kind != "" {
 		name = key.String()

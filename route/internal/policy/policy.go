@@ -205,7 +205,7 @@ func (s *Stage) admit(r *store.Reader, e *Effect, ref targetRef) target {
 		t.refused = status.Faultf(status.Invalid, "target %s cannot have a sectionName", t.Target.Name)
 	case allowed&level == 0 && allowed&(Place{t.Target, "any"}).level() != 0:
 		t.refused = status.Faultf(status.Invalid, "target %s needs a sectionName", t.Target.Name)
-	case allowed&level == 0, level == Backends && !s.takesPolicies(e.kind, t.Target):
+	case allowed&level == 0, level == Backends && !s.takesPolicies(e.kind, t.Target) && !r.AssumesBackendKind(t.Target):
 		t.refused = status.Faultf(status.Invalid, "target %s has the kind %s, which is not supported", t.Target.Name, spec.KindName(t.Target))
 	case level != Classes:
 		if e.Key.Namespace != "" { // a policy for the whole cluster needs no grant

@@ -84,11 +84,15 @@ func (r *resolver) find(b *Backend, key api.Key) *status.Fault {
 		return r.findDestination(b, key)
 	}
 	check := r.options.BackendKinds[spec.KindOf(key)]
-	if check == nil && !spec.IsCore(key, "Service") {
+	isUnknown := check == nil && !spec.IsCore(key, "Service")
+	if isUnknown && !r.AssumesBackendKind(key) {
 		return status.Faultf(status.InvalidKind, "backend %s has the kind %s, which is not supported", key.Name, spec.KindName(key))
 	}
 	if f := r.CheckReferenceGrant(r.route.Key, key); f != nil {
 		return f
+	}
+	if isUnknown && r.Assume(key, "is a backend that works") {
+		return nil
 	}
 	if check != nil {
 		if err := check(key, r.Get(key)); err != nil {

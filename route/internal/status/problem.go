@@ -20,7 +20,7 @@ func ProblemAt(object api.Object, rule int) api.Problem {
 	source := &object.Meta().Source
 	p := api.Problem{Severity: api.SeverityError, Code: api.CodeCondition, Object: object.Key().String(), File: source.File, Line: source.Line}
 	if rule != NoRule {
-		p.Rule, p.Line = &rule, source.RuleLine(rule)
+		p.Rule, p.File, p.Line = &rule, source.RuleFile(rule), source.RuleLine(rule)
 	}
 	return p
 }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/routekit/routekit/route/api"
 	"github.com/routekit/routekit/route/internal/spec"
@@ -20,16 +22,39 @@ type Assumption struct {
 	Text string
 }
 
+// Limits say how far assumptions go, if there are any.
+type Limits struct {
+	UnknownKinds bool     // assume that what other implementations know works
+	Required     []string // the kinds of which nothing is assumed
+}
+
+// MayAssume reports whether tasks may take anything about an object for granted.
+func (r *Reader) MayAssume(key api.Key) bool {
+	isKind := func(kind string) bool { return strings.EqualFold(kind, key.Kind) }
+	return r.store.assumeMissing && !slices.ContainsFunc(r.store.Limits.Required, isKind)
+}
+
+// AssumesUnknownKinds reports whether tasks may take it that vendors' kinds work.
+func (r *Reader) AssumesUnknownKinds() bool {
+	return r.store.assumeMissing && r.store.Limits.UnknownKinds
+}
+
+// AssumesBackendKind reports whether a backend of an unknown kind may be taken to work.
+func (r *Reader) AssumesBackendKind(key api.Key) bool {
+	return r.AssumesUnknownKinds() && spec.IsForeignBackend(spec.KindOf(key)) && r.MayAssume(key)
+}
+
 // AssumesMissing reports whether tasks may take missing objects for granted.
 func (r *Reader) AssumesMissing() bool { return r.store.assumeMissing }
 
 // Assume reports whether the task may take a claim about an object for granted.
 // If so, it notes the claim, which continues the object's key to a sentence.
 func (r *Reader) Assume(key api.Key, claim string) bool {
-	if r.store.assumeMissing {
+	may := r.MayAssume(key)
+	if may {
 		r.Inherit(key.String() + " " + claim)
 	}
-	return r.store.assumeMissing
+	return may
 }
 
 // Inherit notes assumptions that another task made, and that this one builds on.

@@ -15,6 +15,8 @@ type Store struct {
 	Routes incr.Collection[api.Key, api.Object]
 	// TrustBundleAPI, if set, reports whether the cluster serves ClusterTrustBundles.
 	TrustBundleAPI func() bool
+	// Limits may be set before the first task runs.
+	Limits Limits
 
 	assumeMissing bool
 	services      *incr.View[api.Key, *api.ServiceSpec]

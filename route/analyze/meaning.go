@@ -1,0 +1,68 @@
+package analyze
+
+// A review does not know what a vendor's fields mean, but their names say much. This file
+// guesses from names which settings keep traffic out, and which name other objects.
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/routekit/routekit/route/api"
+)
+
+var (
+	guardField = regexp.MustCompile(`(?i)^.*?(auth|jwt|oidc|apiKey|allowList|whiteList|rateLimit|waf|validation|directResponse)\w*`)
+	guardName  = regexp.MustCompile(`(?i)secur|auth|login|deny|access|rate-?limit|waf|firewall|NetworkPolicy|TLSPolicy|DirectResponse`)
+)
+
+// losesGuard reports whether a group of fields goes whose name says that it keeps traffic out.
+func losesGuard(before, after settings) bool {
+	kept := map[string]bool{"": true}
+	for field := range after {
+		kept[guardField.FindString(field)] = true
+	}
+	for field := range before {
+		if !kept[guardField.FindString(field)] {
+			return true
+		}
+	}
+	return false
+}
+
+// looksLikeGuard goes by names, which is all there is to go by for an unknown kind.
+func looksLikeGuard(key api.Key, s settings) bool {
+	return key.Kind != "EndpointSlice" && (guardName.MatchString(key.Kind+" "+key.Name) || losesGuard(s, nil))
+}
+
+var (
+	referenceField = regexp.MustCompile(`(?i)(ref|secret|config|cert|users|middleware|service)[^.]*\.name$`)
+	secretField    = regexp.MustCompile(`(?i)(secret|secretName|credentialName|configMap|configMapName)$`)
+)
+
+// references returns the objects of the input that settings name. A reference without
+// a kind may be to any of the usual ones, or to one of its holder's own kind.
+func (v *inventory) references(holder api.Key, s settings) (uses []use) {
+	for _, field := range slices.Sorted(maps.Keys(s)) {
+		ref, isName := strings.CutSuffix(field, ".name")
+		kinds := []string{"Secret", "ConfigMap"}
+		switch {
+		case isName && s[ref+".kind"] != "":
+			kinds = []string{s[ref+".kind"]}
+		case referenceField.MatchString(field):
+			kinds = append(kinds, "Service", holder.Kind)
+		case !secretField.MatchString(field):
+			continue
+		}
+		port, _ := strconv.Atoi(s[ref+".port"])
+		for _, kind := range kinds {
+			if key, ok := v.find(kind, cmp.Or(s[ref+".namespace"], holder.Namespace), s[field]); ok && !gatewayKind.MatchString(kind) {
+				uses = append(uses, use{key, port})
+			}
+		}
+	}
+	return uses
+}
