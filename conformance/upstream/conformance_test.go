@@ -56,7 +56,7 @@ func TestConformance(t *testing.T) {
 		t.Errorf("the suite has %d tests outside the mesh profile, want %d", len(gatewayTests), officialTests)
 	}
 
-	// The parallel tests run after this function has returned.
+	// The report is written even if the suite's setup fails.
 	t.Cleanup(func() {
 		writeReport(t, official)
 		t.Logf("%d of %d official tests passed", passed.Load(), len(gatewayTests))
@@ -91,6 +91,12 @@ func suiteOptions(t *testing.T, c *cluster.Cluster) suite.ConformanceOptions {
 			TimeoutConfig:            config.DefaultTimeoutConfig(),
 			UsableNetworkAddresses:   address("10.245.0.254"),
 			UnusableNetworkAddresses: address("10.245.255.1"), // outside the controller's pool
+
+			// The tests that upstream marks as parallel share objects. While
+			// ListenerSetReferenceGrant runs, its grant allows the very Secret that
+			// GatewaySecretInvalidReferenceGrant expects to be refused.
+			DisableParallelTests: true,
+
 			ConformanceProfiles: []suite.ConformanceProfileName{
 				suite.GatewayHTTPConformanceProfileName,
 				suite.GatewayGRPCConformanceProfileName,

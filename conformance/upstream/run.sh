@@ -49,6 +49,4 @@ ROUTEKIT_CRD_DIR=$(go list -m -f '{{.Dir}}' sigs.k8s.io/gateway-api)/config/crd
 ROUTEKIT_OUTER_NETNS=$(readlink /proc/self/ns/net)
 export ROUTEKIT_CRD_DIR ROUTEKIT_OUTER_NETNS ROUTEKIT_REPORT=$ROUTEKIT_BUILD_DIR/report.yaml
 
-# A parallel test may wait for another to delete its Gateways, so none of them
-# may be kept waiting for a free slot.
-exec go test -tags cluster -exec "env NO_PROXY=* ${isolated[*]}" -v -count 1 -parallel 256 -timeout 15m "$@" .
+exec go test -tags cluster -exec "env NO_PROXY=* ${isolated[*]}" -v -count 1 -timeout 20m "$@" .
