@@ -52,6 +52,6 @@
 // # Extension points
 //
 // Each is an [Option]: [WithMatcher] for match conditions such as CEL,
-// [WithFilter] for ExtensionRef filters, [WithBackendKind] for backends other
-// than Services, and [WithNamedAddresses].
+// [WithPolicyKind] for policies, [WithFilterKind] for ExtensionRef filters,
+// [WithDestinationKind] for backends other than Services, and [WithNamedAddresses].
 package route

@@ -42,8 +42,7 @@ func (r *Reader) Object() api.Object { return r.orEmpty().Object }
 // means Secret, and an empty namespace that of r's object. Any other namespace needs
 // a ReferenceGrant from the kind of r's object.
 //
-// Return its error, wrapped or not. It gives the condition its reason, and under
-// [AssumeMissing] it has an extension that lacks an object passed over.
+// Return its error, wrapped or not. It gives the condition its reason.
 func Read[T api.Object](r *Reader, ref api.ObjectRef) (T, error) {
 	object, err := r.orEmpty().Get(ref)
 	typed, ok := object.(T)
@@ -52,6 +51,11 @@ func Read[T api.Object](r *Reader, ref api.ObjectRef) (T, error) {
 	}
 	return typed, err
 }
+
+// ErrAssumed is the error of [Read] for a missing object under [AssumeMissing]. An
+// extension that returns it is passed over, with an assumption. One that can do without
+// the object may carry on instead.
+var ErrAssumed = extend.ErrAssumed
 
 // Unsupported says that the object sets a field that the extension does not carry
 // out. Under [AssumeMissing] it notes an assumption and returns nil. Otherwise it

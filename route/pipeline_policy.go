@@ -58,6 +58,9 @@ func (p *pipeline) inheritPolicies(r *store.Reader, key api.Key) {
 	if p.listenerPolicies[key] = sets; sets == nil {
 		delete(p.listenerPolicies, key)
 	}
+	for _, set := range old {
+		set.Retire()
+	}
 	if old != nil || sets != nil {
 		p.stages.publishParent.Schedule(key)
 	}

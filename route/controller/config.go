@@ -39,7 +39,8 @@ type Config struct {
 	// Options are passed to the compiler.
 	Options []route.Option
 
-	// Kinds are watched and compiled beside the kinds that routekit reads.
+	// Kinds are watched and compiled beside the kinds that routekit reads, and
+	// beside those that [route.KindsOf] finds in Options.
 	Kinds []api.GroupKind
 
 	// Namespaces limits the controller to the objects of these namespaces, and
@@ -121,7 +122,7 @@ func (c Config) withDefaults() (Config, error) {
 		c.Ready = &ready
 	}
 	c.State = cmp.Or(c.State, new(route.State))
-	c.Kinds, c.Options = slices.Clone(c.Kinds), slices.Clone(c.Options)
+	c.Kinds, c.Options = slices.Concat(c.Kinds, route.KindsOf(c.Options...)), slices.Clone(c.Options)
 	c.Namespaces = slices.Compact(slices.Sorted(slices.Values(c.Namespaces)))
 	return c, nil
 }

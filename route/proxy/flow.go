@@ -97,6 +97,10 @@ func (f *flow) follow(g *route.Gateway) bool {
 	if i < 0 {
 		return false
 	}
+	l := g.DecideConn(f.event.Port, &f.event.Conn, route.Env{}).Listener
+	if slices.ContainsFunc(l.Policies(rule, &rule.Backends[i]), func(p route.EffectivePolicy) bool { return p.Err != nil }) {
+		return false
+	}
 	f.gateway, f.backend = g, &rule.Backends[i]
 	if f.listed {
 		return true

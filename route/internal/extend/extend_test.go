@@ -193,7 +193,7 @@ func TestOutcomeAssumes(t *testing.T) {
 	for plugin, want := range map[string]string{
 		"":                                 "Plugin/ns/p is a filter that lets requests pass unchanged",
 		withPlugin("other: 1"):             "Plugin/ns/p acts as it would without its field other",
-		withPlugin("secret: {name: gone}"): "Secret/ns/gone exists, and Plugin/ns/p leaves traffic unchanged",
+		withPlugin("secret: {name: gone}"): "Plugin/ns/p leaves traffic unchanged; Secret/ns/gone exists",
 		withPlugin("count: object"):        `the filter "count" lets the request pass unchanged`,
 	} {
 		o, _ := compile(t, onEdge("HTTPRoute", "app", "{"+plugged+"}")+plugin, route.AssumeMissing()).Gateway("ns", "edge").Outcome(80, get("/"), "")

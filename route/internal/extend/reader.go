@@ -35,8 +35,8 @@ func (r *Reader) Get(ref api.ObjectRef) (api.Object, error) {
 	if object := r.store.Get(key); object != nil {
 		return object, nil
 	}
-	if r.store.Assume(key, "exists, and "+from.String()+" leaves traffic unchanged") {
-		return nil, errAssumed
+	if r.store.Assume(key, "exists") {
+		return nil, ErrAssumed
 	}
 	return nil, &referenceError{status.Faultf(status.RefNotFound, "%s does not exist", key)}
 }

@@ -26,8 +26,8 @@ type Result[T any] struct {
 	Assumed    []string
 }
 
-// errAssumed stops an extension that needs an object which is only assumed to exist.
-var errAssumed = errors.New("the object is only assumed to exist")
+// ErrAssumed stops an extension that needs an object which is only assumed to exist.
+var ErrAssumed = errors.New("route: the object is only assumed to exist")
 
 type referenceError struct{ *status.Fault }
 
@@ -48,11 +48,14 @@ func Run[T any](r *store.Reader, object api.Object, settings json.RawMessage, co
 	before, reader := len(r.Notes.Assumed), &Reader{object, r}
 	value, err := compile(reader, settings)
 	reader.store = nil
+	if errors.Is(err, ErrAssumed) {
+		r.Assume(object.Key(), "leaves traffic unchanged")
+	}
 	result := &Result[T]{Assumed: r.AssumedSince(before)}
 	switch {
 	case err == nil:
 		result.Value = &value
-	case !errors.Is(err, errAssumed):
+	case !errors.Is(err, ErrAssumed):
 		result.Fault = &status.Fault{Message: err.Error()}
 		if chosen, ok := errors.AsType[*ReasonError](err); ok && validReason.MatchString(chosen.Reason) {
 			result.Fault.Reason = status.Reason(chosen.Reason)
@@ -120,8 +123,8 @@ func (k *Kinds[T]) Get(r *store.Reader, key api.Key, claim string) (*T, *status.
 	return nil, status.Faultf(reason, "%s: %s", key, result.Fault.Message)
 }
 
-// Peek is like Get, but notes nothing, and returns only a value.
-func (k *Kinds[T]) Peek(r *store.Reader, key api.Key) *T {
+// Value is like Get, but notes no assumption, and returns only a value.
+func (k *Kinds[T]) Value(r *store.Reader, key api.Key) *T {
 	if result := k.results.Get(r.Task, key); result != nil {
 		return result.Value
 	}

@@ -6,9 +6,11 @@ import (
 	"maps"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -133,4 +135,26 @@ func TestAChangeRecompilesOnlyItsTarget(t *testing.T) {
 		want(t, tt.change, recompiled, tt.recompiled)
 		before = after
 	}
+}
+
+func TestReplacedPoliciesAreForgotten(t *testing.T) {
+	var latest weak.Pointer[colors]
+	kind := &route.PolicyKind[colors, *colors]{
+		Kind: newColorKind(0).Kind, Targets: anywhere,
+		Compile: func(_ *route.Reader, c *colors) (*colors, error) { latest = weak.Make(c); return c, nil },
+	}
+	c := route.NewCompiler(route.WithPolicyKind(kind))
+	change := func(text string) weak.Pointer[colors] {
+		c.Put(objects(t, text)...)
+		table, _ := c.Compile()
+		want(t, "the color", served(table, "edge", 80, "http://a.test/"), "blue")
+		return latest
+	}
+	change(shop + color("q", "@HTTPRoute/app", "color: green") + color("r", "@Service/web", "color: blue"))
+	first := change(color("p", "@Gateway/edge", "color: red"))
+	second := change(color("p", "@Gateway/edge", "color: pink"))
+	if runtime.GC(); first.Value() != nil || second.Value() == nil {
+		t.Errorf("the table holds %v and %v, want only the second", first.Value(), second.Value())
+	}
+	runtime.KeepAlive(c)
 }

@@ -167,12 +167,12 @@ func (s *Stage) Judge(r *store.Reader, key api.Key) {
 			}
 		}
 	}
-	if parent := s.Stances.Peek(key); parent != nil {
+	if parent := s.Stances.Get(r.Task, key); parent != nil {
 		for _, path := range parent.byListener {
 			follow(parent.gateway, path)
 		}
 	}
-	if paths := s.Paths.Peek(key); paths != nil {
+	if paths := s.Paths.Get(r.Task, key); paths != nil {
 		for _, l := range paths.Listeners {
 			var above []stance
 			if parent := s.Stances.Get(r.Task, l.Parent); parent != nil {

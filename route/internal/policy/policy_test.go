@@ -189,7 +189,7 @@ func TestWhatIsMissingMayBeAssumed(t *testing.T) {
 		route.WithPolicyKind(newColorKind(anywhere)), route.AssumeMissing())
 	o, _ := table.Gateway("ns", "edge").Outcome(80, get("http://a.test/"), "")
 	want(t, "outcome", fmt.Sprint(o.Forwarded.Headers["color"], o.Assumed),
-		"[red] [ColorPolicy/ns/p acts as it would without its field shade Secret/ns/gone exists, and ColorPolicy/ns/q leaves traffic unchanged]")
+		"[red] [ColorPolicy/ns/p acts as it would without its field shade ColorPolicy/ns/q leaves traffic unchanged Secret/ns/gone exists]")
 }
 
 func TestPolicyWithoutTargetsIsReported(t *testing.T) {

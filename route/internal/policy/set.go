@@ -29,7 +29,10 @@ type Set struct {
 	guard     string
 	layers    []Layer     // by kind, and then from the highest on
 	effective []Effective // by kind
-	merged    atomic.Pointer[[]mergedSet]
+
+	merged  atomic.Pointer[[]*Set] // the results of Over with this set below
+	above   *Set                   // the upper part of such a result
+	retired atomic.Bool
 }
 
 // Filters are the effective values that are filters.
@@ -173,14 +176,15 @@ func (s *Set) Assumed() (all []string) {
 	return all
 }
 
-// A mergedSet is the result of Over, which the lower set remembers.
-type mergedSet struct {
-	above, result *Set
+// Retire says that new tables no longer have s, so that the sets below it may forget it.
+// It still works in the tables that have it.
+func (s *Set) Retire() {
+	if s != nil {
+		s.retired.Store(true)
+	}
 }
 
-// maxMerged bounds what a set remembers, since those above it come and go. It is the
-// most listeners that a Gateway can have.
-const maxMerged = 64
+func (s *Set) isRetired() bool { return s != nil && (s.retired.Load() || s.above.isRetired()) }
 
 // Over returns the policies of a path that passes s and then below.
 func (s *Set) Over(below *Set) *Set {
@@ -195,19 +199,20 @@ func (s *Set) Over(below *Set) *Set {
 
 func (s *Set) under(above *Set) *Set {
 	for {
-		var known []mergedSet
+		var known []*Set
 		old := s.merged.Load()
 		if old != nil {
 			known = *old
 		}
 		for _, m := range known {
 			if m.above == above {
-				return m.result
+				return m
 			}
 		}
-		latest := mergedSet{above, newSet(slices.Concat(above.layers, s.layers))}
-		if s.merged.CompareAndSwap(old, new(append([]mergedSet{latest}, known[:min(len(known), maxMerged-1)]...))) {
-			return latest.result
+		latest := newSet(slices.Concat(above.layers, s.layers))
+		latest.above = above
+		if s.merged.CompareAndSwap(old, new(append(slices.DeleteFunc(slices.Clone(known), (*Set).isRetired), latest))) {
+			return latest
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (r *resolver) extendMatches(written *spec.Rule) {
 		if !r.extensions.Filters.Has(key) {
 			continue
 		}
-		extension := r.extensions.Filters.Peek(r.Reader, key)
+		extension := r.extensions.Filters.Value(r.Reader, key)
 		if extension == nil || len(extension.Matches) == 0 {
 			continue
 		}

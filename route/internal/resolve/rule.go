@@ -135,9 +135,7 @@ func (r *resolver) resolveRule(written *spec.Rule, policies *policy.Set) {
 	}
 	ownMatches := len(written.HTTP) + len(written.GRPC)
 	r.extendMatches(written)
-	if r.compileMatches(written); rule.BadMatch > 0 && rule.ExtendedMatches != nil {
-		rule.BadMatch = (rule.BadMatch-1)%ownMatches + 1
-	}
+	r.compileMatches(written)
 	rule.Filters = r.filters(written.Filters, false)
 	r.validate("retry", written.Retry.Validate())
 	r.validate("timeouts", written.Timeouts.Validate())
@@ -158,6 +156,9 @@ func (r *resolver) resolveRule(written *spec.Rule, policies *policy.Set) {
 	r.invalid(checkCompatible(written))
 	if r.options.Lacks != nil {
 		r.checkFeatures()
+	}
+	if rule.BadMatch > 0 && rule.ExtendedMatches != nil { // a problem points at a written match
+		rule.BadMatch = (rule.BadMatch-1)%ownMatches + 1
 	}
 }
 
