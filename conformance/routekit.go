@@ -13,8 +13,9 @@ import (
 	"github.com/routekit/routekit/route/api"
 )
 
-// Routekit is routekit's own [Driver], with CEL on. The zero value is ready to
-// use, by one goroutine at a time.
+// Routekit is routekit's own [Driver], with CEL on. It also has the kinds of package
+// envoygateway, except those that Loader.Kinds lists: they are left to Options. The
+// zero value is ready to use, by one goroutine at a time.
 type Routekit struct {
 	Loader  route.Loader   // its Warn gets the warnings of loading
 	Options []route.Option // such as your own filters and matchers
@@ -65,12 +66,14 @@ func (d *Routekit) load(l *Load) (Reply, error) {
 	if read == nil {
 		read = (*Load).Objects
 	}
-	objects, err := read(l, d.Loader)
+	loader, vendors := d.Loader, inspect.Vendors(d.Loader.Kinds...)
+	loader.Kinds = slices.Concat(loader.Kinds, route.KindsOf(vendors...))
+	objects, err := read(l, loader)
 	problems := api.Problems{}
 	if err != nil && !errors.As(err, &problems) {
 		return Reply{}, err
 	}
-	d.table = inspect.Compile(objects, l.Strict, d.Options...)
+	d.table = inspect.Compile(objects, l.Strict, append(vendors, d.Options...)...)
 	return Reply{Problems: problems}, nil
 }
 

@@ -122,12 +122,13 @@ func (in *input) declareSources(flags *flagSet) {
 func (in *input) loader() route.Loader {
 	return route.Loader{
 		Channel: route.Channel(in.channel), GatewayAPI: in.gatewayAPI, Namespace: in.namespace, Stdin: in.call.stdin,
-		Vars: repo.LookUp(in.vars, in.env),
+		Vars: repo.LookUp(in.vars, in.env), Kinds: route.KindsOf(inspect.Vendors()...),
 	}
 }
 
 func (in *input) options() []route.Option {
-	return append(in.routing.Options(), route.AssumeUnknownKinds(), route.RequireKinds(in.required...))
+	options := append(inspect.Vendors(), in.routing.Options()...)
+	return append(options, route.AssumeUnknownKinds(), route.RequireKinds(in.required...))
 }
 
 // analyzed returns the input for the analysis of a table that was made from the last load.
