@@ -11,6 +11,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,7 +65,8 @@ func TestZeroValuesDoNotPanic(t *testing.T) {
 	t.Log(goCommand("run", filepath.Join(dir, "main.go"), filepath.Join(dir, "list.go")))
 }
 
-// An export is a type or a function. A generic one is instantiated with int.
+// An export is a type or a function. A generic one is instantiated with int, or with
+// a Secret where it needs an object.
 type export struct {
 	name   string
 	isType bool
@@ -78,7 +80,11 @@ func exportsOf(t *testing.T, file string) (exports []export) {
 	add := func(name *ast.Ident, parameters *ast.FieldList, isType bool) {
 		e := export{name.Name, isType}
 		if n := parameters.NumFields(); n > 0 {
-			e.name += "[" + strings.Repeat("int,", n) + "]"
+			argument := "int,"
+			if types.ExprString(parameters.List[0].Type) == "api.Object" {
+				argument = "anObject,"
+			}
+			e.name += "[" + strings.Repeat(argument, n) + "]"
 		}
 		if name.IsExported() {
 			exports = append(exports, e)

@@ -27,8 +27,7 @@ func (p *pipeline) newPolicyStage() *policy.Stage {
 		ClassOf: incr.NewMemo(&p.engine, func(t *incr.Task, gateway api.Key) api.Key {
 			return policy.ClassOf(new(p.store.Reader(t)), gateway)
 		}).Get,
-		Route:   func(r *store.Reader, key api.Key) api.Object { return p.store.Routes.Get(r.Task, key) },
-		Requeue: p.stages.route.Schedule,
+		Route: func(r *store.Reader, key api.Key) api.Object { return p.store.Routes.Get(r.Task, key) },
 	})
 	s.ObservePaths(p.stages.policyFates.Schedule)
 	return s

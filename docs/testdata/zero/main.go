@@ -20,7 +20,12 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/routekit/routekit/route/api"
 )
+
+// anObject instantiates the generic functions that need an api.Object.
+type anObject = *api.Secret
 
 var (
 	handedOut = map[reflect.Type]bool{}

@@ -29,9 +29,6 @@ type Options struct {
 	ClassOf func(t *incr.Task, gateway api.Key) api.Key
 	// Route returns the route with that key, be it generated, or nil.
 	Route func(r *store.Reader, key api.Key) api.Object
-	// Requeue must have a route compiled again. Routes are many and most have no
-	// policy, so they do not each record that they asked for one.
-	Requeue func(route api.Key)
 }
 
 // A Stage finds the policies on a place, and the Gateways behind a policy.
@@ -90,30 +87,13 @@ func NewStage(options Options) *Stage {
 			}
 		}
 	}, api.Key.Compare)
-	if s.HasOwnKinds() {
-		s.Effects.Observe(func(_ api.Key, old, current *Effect) {
-			s.requeueRoutes(old)
-			s.requeueRoutes(current)
-		})
-	}
 	return s
 }
 
 // HasOwnKinds reports whether the caller has registered any kind.
 func (s *Stage) HasOwnKinds() bool { return s != nil && len(s.kinds) > 0 }
 
-func (s *Stage) requeueRoutes(e *Effect) {
-	if e == nil {
-		return
-	}
-	for _, t := range e.targets {
-		if t.level()&(Routes|Rules) != 0 {
-			s.options.Requeue(t.Target)
-		}
-	}
-}
-
-// appendLayers appends the policies that hold a place. With a nil task it records nothing.
+// appendLayers appends the policies that hold a place.
 func (s *Stage) appendLayers(layers []Layer, t *incr.Task, kinds []*Kind, at Place) []Layer {
 	for _, kind := range kinds {
 		if kind.Targets&at.level() == 0 {
@@ -198,16 +178,16 @@ func ClassOf(r *store.Reader, key api.Key) (none api.Key) {
 }
 
 // OnRoute returns the policies on a whole route, and whether any targets it or its rules.
-func (s *Stage) OnRoute(route api.Key) (set *Set, targeted bool) {
-	if !s.HasOwnKinds() || !s.targeted.Has(nil, route) {
+func (s *Stage) OnRoute(r *store.Reader, route api.Key) (set *Set, targeted bool) {
+	if !s.HasOwnKinds() || !s.targeted.Has(r.Task, route) {
 		return nil, false
 	}
-	return newSet(s.appendLayers(nil, nil, s.kinds, Place{Target: route})), true
+	return newSet(s.appendLayers(nil, r.Task, s.kinds, Place{Target: route})), true
 }
 
 // OnRule returns the policies on a rule, with those that [Stage.OnRoute] gave.
-func (s *Stage) OnRule(onRoute *Set, route api.Key, name string) *Set {
-	return s.withSection(onRoute, nil, s.kinds, Place{route, name})
+func (s *Stage) OnRule(r *store.Reader, onRoute *Set, route api.Key, name string) *Set {
+	return s.withSection(onRoute, r.Task, s.kinds, Place{route, name})
 }
 
 // OnBackend returns the built-in policies and the caller's on a backend of a route of the

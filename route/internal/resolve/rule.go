@@ -108,13 +108,13 @@ func (s *Stage) Rules(reader *store.Reader, route *spec.Route) iter.Seq2[int, *R
 	return func(yield func(int, *Rule) bool) {
 		r := &s.resolver
 		*r = resolver{reader, &s.Options, s.Policies, s.XBackends, s.Extensions, route, match.Budget{Times: s.Options.MatchBudget, Hostnames: route.Hostnames}, r.rule}
-		onRoute, targeted := s.Policies.OnRoute(route.Key)
+		onRoute, targeted := s.Policies.OnRoute(reader, route.Key)
 		for i := range route.RuleCount {
 			written := route.Rule(i)
 			r.Rule = i
 			var policies *policy.Set
 			if targeted {
-				policies = s.Policies.OnRule(onRoute, route.Key, written.Name)
+				policies = s.Policies.OnRule(reader, onRoute, route.Key, written.Name)
 			}
 			if r.resolveRule(&written, policies); targeted && i == 0 {
 				r.rule.WithPolicies = append(r.rule.WithPolicies, route.Key)
