@@ -8,8 +8,9 @@ import (
 )
 
 // WithoutFeatures lists what the data plane cannot do. A rule that needs one of these
-// gets the reason UnsupportedValue. It answers 500, or takes no traffic if it is a match
-// that cannot be carried out. A listener that needs one is not accepted.
+// gets the reason UnsupportedValue. It answers 500. If it is a match that cannot be carried
+// out, the rule takes no traffic instead, unless it may be a guard. A listener that needs
+// one is not accepted.
 //
 // The status of a GatewayClass then lists [feature.Supported] of these names. Beside
 // [WithFeatures], it lists only those that the two have in common.

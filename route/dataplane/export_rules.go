@@ -52,12 +52,14 @@ func (b *builder) rules() []Rule {
 	return rules
 }
 
-// settle fills in all but the match. The prefix is the one that it has, if any.
+// settle fills in the rest of a rule that has its match. The prefix is that match's, if any.
 func (b *builder) settle(out *Rule, r *route.Rule, matchIndex int, prefix string) {
 	parts := inside.Rule(b.listener, r)
 	out.Source = Source{b.routeName(r.Route), r.Index, r.Name, matchIndex}
 	out.Guard, out.AnswersPreflights, out.Broken = parts.Guards, parts.AnswersPreflights, errorText(parts.Broken)
-
+	if parts.Unmatchable != nil {
+		out.Match.widen(*parts.Unmatchable)
+	}
 	out.Policies = b.policies(r, nil, nil)
 
 	steps := stepList{builder: b, route: r.Route, prefix: prefix}

@@ -201,7 +201,7 @@ func ExampleStage_Attach() {
 	stage.Parents.Set(edge, &attach.Parent{Key: edge, Gateway: edge})
 
 	written := spec.RouteOf(&api.TCPRoute{Metadata: api.ObjectMeta{Namespace: "infra", Name: "db"}})
-	result := stage.Attach(new(store.Reader), &attach.Route{Route: &written, Refs: []*api.ParentRef{{Name: "edge"}, {Name: "egde"}}})
+	result := stage.Attach(new(store.New(new(incr.Engine), false).Reader(nil)), &attach.Route{Route: &written, Refs: []*api.ParentRef{{Name: "edge"}, {Name: "egde"}}})
 	for _, a := range result.Attachments {
 		fmt.Println(a.Refused)
 	}

@@ -36,20 +36,25 @@ func (n *Needs) If(needed bool, name feature.Name) {
 }
 
 // checkFeatures breaks the rule at hand if the data plane cannot carry it out.
-func (r *resolver) checkFeatures() {
-	rule, n := &r.rule, Needs{Lacks: r.options.Lacks}
+func (r *resolver) checkFeatures(written *spec.Rule) {
+	rule, n, badMatch := &r.rule, Needs{Lacks: r.options.Lacks}, 0
 	for i, pattern := range rule.Requests {
-		if n.pattern(pattern); n.Unmet != nil && rule.BadMatch == 0 {
-			rule.BadMatch = i + 1
+		if n.pattern(pattern); n.Unmet != nil && badMatch == 0 {
+			badMatch = i + 1
 		}
 	}
 	for _, m := range rule.Conns {
-		if n.If(m.Source.IsValid() || m.Destination.IsValid(), feature.AddressMatching); n.Unmet != nil && rule.BadMatch == 0 {
-			rule.BadMatch = m.Index + 1
+		if n.If(m.Source.IsValid() || m.Destination.IsValid(), feature.AddressMatching); n.Unmet != nil && badMatch == 0 {
+			badMatch = m.Index + 1
 		}
 	}
-	if n.Unmet != nil {
-		rule.Requests, rule.Conns = nil, nil
+	refusesConns := written.Addresses != nil && !slices.ContainsFunc(rule.Backends, func(b Backend) bool { return b.Weight > 0 })
+	switch {
+	case badMatch == 0:
+	case written.MayGuard() || rule.Policies != nil || refusesConns:
+		rule.Unmatchable = &r.options.Lacks // dropping a guard would open what it guards
+	default:
+		rule.Requests, rule.Conns, rule.BadMatch = nil, nil, badMatch
 	}
 
 	n.Filters(&rule.Filters)

@@ -60,6 +60,9 @@ type RuleSettings struct {
 	Invalid *status.Fault
 	// BadMatch is the match that does not compile, counted from 1.
 	BadMatch int
+	// Unmatchable is set for a guard whose matches need some of these lacking features.
+	// It keeps them, and a data plane gets them without the conditions that it lacks.
+	Unmatchable *Lacks
 	// Unresolved is any reference that does not resolve, and UnresolvedFilter one
 	// that the rule must not run without.
 	Unresolved, UnresolvedFilter *status.Fault
@@ -155,7 +158,7 @@ func (r *resolver) resolveRule(written *spec.Rule, policies *policy.Set) {
 	}
 	r.invalid(checkCompatible(written))
 	if r.options.Lacks != nil {
-		r.checkFeatures()
+		r.checkFeatures(written)
 	}
 	if rule.BadMatch > 0 && rule.ExtendedMatches != nil { // a problem points at a written match
 		rule.BadMatch = (rule.BadMatch-1)%ownMatches + 1
