@@ -3,7 +3,7 @@ module github.com/routekit/routekit/examples/ratelimit
 go 1.26.0
 
 require (
-	github.com/routekit/routekit v0.0.0-20261225164953-b65dbdf2a2f6
+	github.com/routekit/routekit v0.0.0-20261227113924-aeee0d6bf86b
 	golang.org/x/time v0.16.0
 )
 
