@@ -37,7 +37,7 @@ bench:
 	cd conformance/peers && go run .
 
 bench-growth:
-	cd conformance/peers && go run . -growth
+	cd conformance/peers && go run . -changes && go run . -growth
 
 # The last commit, installed outside the checkout.
 install-check:

@@ -4,7 +4,7 @@
 //
 // Usage:
 //
-//	go run . [-run regexp] [-rounds n] [-growth]
+//	go run . [-run regexp] [-rounds n] [-growth | -changes]
 //
 // It exits with status 1 if a floor is missed. For a profile, run the same
 // workloads as benchmarks:
@@ -28,6 +28,7 @@ func main() {
 	only := flag.String("run", "", "measure only the workloads whose names match this `regexp`")
 	rounds := flag.Int("rounds", 9, "how many samples to take of each contender")
 	growth := flag.Bool("growth", false, "measure routekit alone, from 100 to 100,000 routes")
+	changes := flag.Bool("changes", false, "measure routekit alone, as it takes a change to an object of each kind")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)
 	if err != nil || *rounds < 1 || flag.NArg() > 0 {
@@ -39,16 +40,13 @@ func main() {
 	runtime.GOMAXPROCS(1)
 
 	var missed int
-	if *growth {
-		shapes := slices.DeleteFunc(shapes(), func(s shape) bool { return !chosen.MatchString(s.name) })
+	shapes := slices.DeleteFunc(shapes(), func(s shape) bool { return !chosen.MatchString(s.name) })
+	switch {
+	case *growth:
 		missed, err = reportGrowth(os.Stdout, m, shapes, []int{100, 1000, 10_000, 100_000})
-		if err == nil {
-			fmt.Println()
-			var slow int
-			slow, err = reportChanges(os.Stdout, m, shapes, 10_000)
-			missed += slow
-		}
-	} else {
+	case *changes:
+		missed, err = reportChanges(os.Stdout, m, shapes, 10_000)
+	default:
 		races := slices.DeleteFunc(races(fullSize), func(r race) bool { return !chosen.MatchString(r.name) })
 		missed, err = reportRaces(os.Stdout, m, races)
 	}
