@@ -137,6 +137,18 @@ type PolicySource struct {
 	Settings json.RawMessage
 }
 
+// String names the policy and its target, and says if it overrides.
+func (s PolicySource) String() string {
+	words := []string{s.Policy.String(), "on", s.Target.String()}
+	if s.Section != "" {
+		words = append(words, "section", s.Section)
+	}
+	if s.Overrides {
+		words = append(words, "(overrides)")
+	}
+	return strings.Join(words, " ")
+}
+
 // Policies returns the effective policy of each kind on a path, as [PolicyKind.For]
 // takes it. BackendTLSPolicy and XBackendTrafficPolicy come last. It is for people and
 // for other data planes, and not for each request.

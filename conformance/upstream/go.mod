@@ -7,6 +7,8 @@ require (
 	github.com/google/cel-go v0.31.0
 	github.com/google/go-cmp v0.7.0
 	github.com/routekit/routekit v0.0.0
+	github.com/routekit/routekit/examples/ratelimit v0.0.0
+	github.com/routekit/routekit/route/controller v0.0.0
 	k8s.io/api v0.37.1
 	k8s.io/apiextensions-apiserver v0.37.1
 	k8s.io/apimachinery v0.37.1
@@ -95,5 +97,9 @@ require (
 )
 
 replace github.com/routekit/routekit => ../..
+
+replace github.com/routekit/routekit/examples/ratelimit => ../../examples/ratelimit
+
+replace github.com/routekit/routekit/route/controller => ../../route/controller
 
 tool sigs.k8s.io/gateway-api-conformance-images/echo-basic

@@ -84,6 +84,7 @@ var apiVersions = map[string]string{
 	"Deployment":            "apps/v1",
 	"EndpointSlice":         "discovery.k8s.io/v1",
 	"DNSEndpoint":           "externaldns.k8s.io/v1alpha1",
+	"RateLimitPolicy":       "example.com/v1",
 	"Route":                 "serving.knative.dev/v1",
 	"XBackendTrafficPolicy": "gateway.networking.x-k8s.io/v1alpha1",
 }

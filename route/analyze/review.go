@@ -31,6 +31,9 @@ type Edit struct {
 	MissingTargets []string  `json:"missingTargets,omitempty"`
 	Values         []Value   `json:"values,omitempty"`
 	Affects        []Traffic `json:"affects,omitempty"`
+	// Effects are set for a policy of a kind that the tables carry out, and cover the
+	// traffic that both serve.
+	Effects []Effect `json:"effects,omitempty"`
 }
 
 // An Event is what happens to the subject of an [Edit].
@@ -91,9 +94,16 @@ type edit struct {
 	key     api.Key
 	counts  bool
 	traffic trafficSet
+	effects map[string]*effect // by their description
 }
 
 type trafficSet map[Traffic]bool
+
+func (s trafficSet) sorted() []Traffic {
+	return slices.SortedFunc(maps.Keys(s), func(a, b Traffic) int {
+		return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Match, b.Match), cmp.Compare(a.Gateway, b.Gateway))
+	})
+}
 
 func (e *edit) affect(traffic ...Traffic) {
 	e.counts = true
@@ -112,7 +122,7 @@ func (r *review) newEdit(key api.Key, e Edit) *edit {
 			source := &o.Meta().Source
 			e.File, e.Line = source.RuleFile(rule), source.RuleLine(rule)
 		}
-		r.edits[id] = &edit{Edit: e, key: key, traffic: trafficSet{}}
+		r.edits[id] = &edit{Edit: e, key: key, traffic: trafficSet{}, effects: map[string]*effect{}}
 	}
 	return r.edits[id]
 }
@@ -335,9 +345,7 @@ func (r *review) finish(undecided undecidedSet) (list []Edit) {
 		if !e.counts {
 			continue
 		}
-		e.Affects = slices.SortedFunc(maps.Keys(e.traffic), func(a, b Traffic) int {
-			return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Match, b.Match), cmp.Compare(a.Gateway, b.Gateway))
-		})
+		e.Affects, e.Effects = e.traffic.sorted(), e.listEffects()
 		list, settled[undecidedKey{object: e.key, rule: -1, listener: e.Listener}] = append(list, e.Edit), e.key.Kind == "Gateway" || e.key.Kind == "ListenerSet"
 	}
 	maps.DeleteFunc(undecided, func(u undecidedKey, _ bool) bool {

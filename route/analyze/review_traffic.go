@@ -245,7 +245,7 @@ func (t *pairComparison) findEdits() []*edit {
 	if !reflect.DeepEqual(&before, &after) {
 		edits = append(edits, r.editBetween(current.Route.Key, Edit{Rule: &current.Index}, settingsOf(before), settingsOf(after))...)
 	}
-	return edits
+	return t.appendUnwritten(edits)
 }
 
 // recordEdits counts the edits of a pair that has traffic. It returns those of the
@@ -270,9 +270,11 @@ func (t *pairComparison) recordEdits(edits []*edit, hidden []string) []string {
 	}
 	// Traffic that moves to another route has a witness, which says enough of the route's own settings.
 	moved := t.shown != nil && t.pair[0].Value.Route.Key != t.pair[1].Value.Route.Key
+	paths := t.policyPaths()
 	for _, e := range edits {
 		if e.Rule == nil || e.Guard || !moved {
 			e.affect(traffic)
+			e.noteEffects(paths, traffic)
 		}
 	}
 	a, b := t.actions[0], t.actions[1]

@@ -85,6 +85,8 @@ func valuesBetween(before, after settings) (values []Value) {
 // since in a mistyped mapping the name holds the value.
 const secretData = "secret data"
 
+const hiddenValue = "(hidden)"
+
 var credentialField = regexp.MustCompile(`(?i)(password|passphrase|secret|token|users|(private|api|access|secret)_?keys?)$|` + secretData + `$`)
 
 // shown returns a value as a report may print it.
@@ -92,9 +94,9 @@ func shown(field, value string) string {
 	const longest = 200
 	switch {
 	case value != "" && credentialField.MatchString(field):
-		return "(hidden)"
+		return hiddenValue
 	case strings.Contains(value, "PRIVATE KEY"):
-		return "(hidden)"
+		return hiddenValue
 	case len(value) > longest:
 		return fmt.Sprintf("(%d bytes, SHA-256 %.6x)", len(value), sha256.Sum256([]byte(value)))
 	}

@@ -44,7 +44,50 @@ func (d differ) printEdits(edits []analyze.Edit) {
 		}
 		d.out.Table("    ", valueRows(e.Values[:min(len(e.Values), 3*maxEditLines)]))
 		d.printRest("    ", len(e.Values)-3*maxEditLines)
+		for _, effect := range e.Effects[:min(len(e.Effects), maxEditLines)] {
+			d.printEffect(effect, several)
+		}
+		d.printRest("  ", len(e.Effects)-maxEditLines)
 	}
+}
+
+// printEffect prints the effective policy of some traffic, and marks the lines that change.
+func (d differ) printEffect(effect analyze.Effect, withGateway bool) {
+	places := describeTraffic(effect.Affects, withGateway)
+	if len(places) > 1 {
+		places[0] += fmt.Sprintf(", and %d more", len(places)-1)
+	}
+	d.out.Linef("  in effect %s", places[0])
+	before, after := effectiveLines(effect.Old), effectiveLines(effect.New)
+	for _, line := range before {
+		if !slices.Contains(after, line) {
+			d.out.Linef("    %s", term.Red.Of("- "+line))
+		}
+	}
+	for _, line := range after {
+		if slices.Contains(before, line) {
+			d.out.Linef("      %s", line)
+		} else {
+			d.out.Linef("    %s", term.Green.Of("+ "+line))
+		}
+	}
+}
+
+func effectiveLines(p *analyze.EffectivePolicy) []string {
+	if p == nil {
+		return []string{"no policy of this kind"}
+	}
+	lines := []string{p.Summary}
+	if p.Invalid != "" {
+		lines = append(lines, "invalid: "+p.Invalid)
+	}
+	for _, s := range p.Sources {
+		lines = append(lines, "from "+s)
+	}
+	for _, s := range p.Beaten {
+		lines = append(lines, "in place of "+s)
+	}
+	return lines
 }
 
 func (d differ) printRest(indent string, n int) {

@@ -5,7 +5,6 @@ package main
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/routekit/routekit/route"
 )
@@ -24,6 +23,7 @@ type (
 		Target    string `json:"target"`
 		Section   string `json:"section,omitempty"`
 		Overrides bool   `json:"overrides,omitempty"`
+		text      string
 	}
 )
 
@@ -50,7 +50,7 @@ func policiesOf(l *route.Listener, rule *route.Rule) (nodes []policyNode) {
 func newPolicyNode(p route.EffectivePolicy, backend string) policyNode {
 	convert := func(sources []route.PolicySource) (all []policySource) {
 		for _, s := range sources {
-			all = append(all, policySource{s.Policy.String(), s.Target.String(), s.Section, s.Overrides})
+			all = append(all, policySource{s.Policy.String(), s.Target.String(), s.Section, s.Overrides, s.String()})
 		}
 		return all
 	}
@@ -71,21 +71,10 @@ func (p policyNode) lines() []string {
 		lines = append(lines, "  invalid: "+p.Invalid)
 	}
 	for _, s := range p.Sources {
-		lines = append(lines, "  from "+s.String())
+		lines = append(lines, "  from "+s.text)
 	}
 	for _, s := range p.Beaten {
-		lines = append(lines, "  in place of "+s.String())
+		lines = append(lines, "  in place of "+s.text)
 	}
 	return lines
-}
-
-func (s policySource) String() string {
-	words := []string{s.Policy, "on", s.Target}
-	if s.Section != "" {
-		words = append(words, "section", s.Section)
-	}
-	if s.Overrides {
-		words = append(words, "(overrides)")
-	}
-	return strings.Join(words, " ")
 }
