@@ -94,7 +94,7 @@ spec:
 
 	gateway, env := table.Gateway("default", "edge"), route.Env{State: new(route.State)}
 	for _, path := range []string{"/", "/export", "/export"} { // none of them has ended yet
-		req := match.FromHTTP(httptest.NewRequest("GET", path, nil))
+		req := match.FromHTTP(httptest.NewRequest(http.MethodGet, path, nil))
 		d := gateway.Decide(context.Background(), 80, &req, env)
 		defer d.Hooks.End(filter.Result{})
 
@@ -149,7 +149,7 @@ spec:
 `, keys)
 
 	for _, key := range []string{"sesame", "barley"} {
-		r := httptest.NewRequest("GET", "/", nil)
+		r := httptest.NewRequest(http.MethodGet, "/", nil)
 		r.Header.Set("X-Api-Key", key)
 		outcome, _ := table.Gateway("default", "edge").Outcome(80, new(match.FromHTTP(r)), "")
 		fmt.Printf("%s: backend %q, status %d\n", key, outcome.Backend, outcome.Status)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -55,7 +56,7 @@ func BenchmarkRequest(b *testing.B) {
 				}
 				send := func(i int) {
 					n := fmt.Sprint(i % routes)
-					if resp, _ := r.get(b, "/p"+n+"/cart", "Host", "h"+n+".example.com", "Tenant", "t"+n); resp.StatusCode != 200 {
+					if resp, _ := r.get(b, "/p"+n+"/cart", "Host", "h"+n+".example.com", "Tenant", "t"+n); resp.StatusCode != http.StatusOK {
 						b.Fatal(resp.Status)
 					}
 				}

@@ -120,7 +120,7 @@ func (j *job) translate(stderr io.Writer) (*translator, error) {
 	t := newTranslator(func(b *dataplane.Backend) []string { return b.Ready(&state) })
 	owners := map[int]string{}
 	for _, g := range table.Gateways() {
-		name := g.Key.Namespace + "/" + g.Key.Name
+		name := g.Namespace + "/" + g.Name
 		if j.gateway != "" && j.gateway != name {
 			continue
 		}

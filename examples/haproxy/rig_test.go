@@ -184,7 +184,7 @@ func serve(t testing.TB, g *dataplane.Gateway, handler http.HandlerFunc) *rig {
 // get sends a request to edge, with headers as names and values, and follows no redirect.
 func (r *rig) get(t testing.TB, target string, headers ...string) (*http.Response, string) {
 	t.Helper()
-	req, err := http.NewRequest("GET", "http://"+r.addresses[gatewayPort{"default/edge", 80}]+target, nil)
+	req, err := http.NewRequest(http.MethodGet, "http://"+r.addresses[gatewayPort{"default/edge", 80}]+target, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

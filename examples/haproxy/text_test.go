@@ -108,7 +108,7 @@ func TestTextOfAnyExportStaysText(t *testing.T) {
 		if strings.Contains(text, "\x00") {
 			continue
 		}
-		if resp, _ := r.get(t, n+"/query?"+url.Values{name: {text}}.Encode()); resp.StatusCode != 200 {
+		if resp, _ := r.get(t, n+"/query?"+url.Values{name: {text}}.Encode()); resp.StatusCode != http.StatusOK {
 			t.Errorf("the parameter %.40q got %d", text, resp.StatusCode)
 		}
 		for path, want := range map[string][2]string{
@@ -120,7 +120,7 @@ func TestTextOfAnyExportStaysText(t *testing.T) {
 		}
 	}
 	for _, path := range []string{"/", "/free", "/0/unmet", "/0/query"} {
-		if resp, _ := r.get(t, path); resp.StatusCode != 404 {
+		if resp, _ := r.get(t, path); resp.StatusCode != http.StatusNotFound {
 			t.Errorf("%s got %d, want 404", path, resp.StatusCode)
 		}
 	}
@@ -140,7 +140,7 @@ func TestPatternsMatchAsInGo(t *testing.T) {
 	for i, pattern := range patterns {
 		re := regexp.MustCompile(`^(?:` + pattern + `)$`)
 		for _, value := range values {
-			if resp, _ := r.get(t, fmt.Sprint("/", i), "V", value); (resp.StatusCode == 200) != re.MatchString(value) {
+			if resp, _ := r.get(t, fmt.Sprint("/", i), "V", value); (resp.StatusCode == http.StatusOK) != re.MatchString(value) {
 				t.Errorf("%s on %q: status %d, but Go says %v", pattern, value, resp.StatusCode, re.MatchString(value))
 			}
 		}

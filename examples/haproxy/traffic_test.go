@@ -80,7 +80,7 @@ func TestUpgrades(t *testing.T) {
 	})
 	for protocol, want := range map[string]string{"websocket": "upgradewebsocket", "h2c": "", "TLS/1.0": ""} {
 		resp, _ := r.get(t, "/", "Connection", "keep-alive, Upgrade", "Upgrade", protocol, "Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA==")
-		if got := strings.ToLower(resp.Header.Get("Got")); resp.StatusCode != 200 || got != want {
+		if got := strings.ToLower(resp.Header.Get("Got")); resp.StatusCode != http.StatusOK || got != want {
 			t.Errorf("%s: status %d, and the backend got %q, want %q", protocol, resp.StatusCode, got, want)
 		}
 	}

@@ -35,7 +35,7 @@ func Lint(in Input) api.Problems {
 	for _, key := range keysOfEither(l.policies, nil) {
 		l.checkTargets(key)
 	}
-	problems := append(l.problems, newChecker(in.Table).traps(in.Table)...)
+	problems := slices.Concat(l.problems, newChecker(in.Table).traps(in.Table))
 	slices.SortFunc(problems, status.CompareProblems)
 	return slices.CompactFunc(problems, func(a, b api.Problem) bool { return status.CompareProblems(a, b) == 0 })
 }

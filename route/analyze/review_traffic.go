@@ -115,7 +115,7 @@ func (r *review) compareListeners(at *region, hasWitness bool) {
 	}
 	l := cmp.Or(after, before)
 	for _, e := range slices.Concat(r.editBetween(l.Parent, Edit{Listener: l.Name}, s[0], s[1]), r.changesBehind(l.Parent, s)) {
-		e.affect(Traffic{at.gateway, at.hostname, at.portProtocol.String()})
+		e.affect(Traffic{at.gateway, at.hostname, at.String()})
 	}
 }
 
@@ -255,7 +255,7 @@ func (t *pairComparison) recordEdits(edits []*edit, hidden []string) []string {
 		return hidden
 	}
 	side := t.sideToReport(t.pair)
-	traffic := Traffic{t.gateway, t.search.hostname, t.portProtocol.String()}
+	traffic := Traffic{t.gateway, t.search.hostname, t.String()}
 	if e := t.pair[side]; e.conn == nil {
 		traffic.Match = e.Pattern.String()
 	}
@@ -281,7 +281,7 @@ func (t *pairComparison) recordEdits(edits []*edit, hidden []string) []string {
 	switch {
 	case edits != nil:
 		return slices.DeleteFunc(hidden, func(what string) bool { return what != hiddenSections && what != hiddenRepeats })
-	case hidden == nil && t.shown == nil && !(a.broken && b.broken) && len(a.filters)+len(b.filters) > 0 && !reflect.DeepEqual(a.filters, b.filters):
+	case hidden == nil && t.shown == nil && (!a.broken || !b.broken) && len(a.filters)+len(b.filters) > 0 && !reflect.DeepEqual(a.filters, b.filters):
 		t.markUndecided(1, t.pair[1], "its filters differ, though no request that was tried shows it")
 	}
 	return hidden

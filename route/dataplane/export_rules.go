@@ -87,7 +87,7 @@ func (b *builder) routeName(r *route.Route) string {
 		if b.routeNames == nil {
 			b.routeNames = map[*route.Route]string{}
 		}
-		name = r.Key.String()
+		name = r.String()
 		b.routeNames[r] = name
 	}
 	return name

@@ -53,7 +53,7 @@ func compileFilter(r *route.Reader, spec *filterSpec) (e route.RuleExtension, er
 	}
 	rewrites, rewriteErr := spec.URLRewrite.compile(r)
 	answer, answerErr := spec.DirectResponse.compile(r)
-	e.Filters = append(rewrites, answer...)
+	e.Filters = slices.Concat(rewrites, answer)
 	return e, cmp.Or(rewriteErr, answerErr)
 }
 

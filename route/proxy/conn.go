@@ -32,7 +32,7 @@ func newPooledConn(pool context.Context, conn net.Conn) *pooledConn {
 
 func (c *pooledConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
-	if err == io.EOF && c.writeMetReset.Load() {
+	if errors.Is(err, io.EOF) && c.writeMetReset.Load() {
 		err = syscall.ECONNRESET // the kernel reports it once, and a body that it cut is not whole
 	}
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, net.ErrClosed) {

@@ -3,6 +3,7 @@ package interpret
 // This file does what the schema says under Port, Host and Match.
 
 import (
+	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -62,7 +63,7 @@ func (p place) first(holds func(*rule) bool) *rule {
 
 // announced returns the method that a preflight asks about, or "" for any other request.
 func (r *Request) announced() string {
-	if r.Method != "OPTIONS" || r.Header.Get("Origin") == "" {
+	if r.Method != http.MethodOptions || r.Header.Get("Origin") == "" {
 		return ""
 	}
 	return r.Header.Get("Access-Control-Request-Method")

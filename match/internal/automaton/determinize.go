@@ -60,7 +60,7 @@ func determinize(prog *syntax.Prog, limit cost.Steps) (t *table, spent cost.Step
 		return nil, b.spent
 	}
 	b.positions = []position{dead: {}, start: {[]uint32{uint32(prog.Start)}, noRune}}
-	for state := 0; state < len(b.positions); state++ {
+	for state := 0; state < len(b.positions); state++ { //nolint:intrange // addRow finds further states
 		if !b.addRow(b.positions[state]) {
 			return nil, b.spent
 		}

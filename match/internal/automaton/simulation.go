@@ -150,7 +150,7 @@ func (w *walker) follow(prog *syntax.Prog, from []uint32, before, after rune) (e
 		visit(pc)
 	}
 	anchors := syntax.EmptyOpContext(before, after)
-	for i := 0; i < len(queue); i++ {
+	for i := 0; i < len(queue); i++ { //nolint:intrange // visit extends the queue
 		switch inst := &prog.Inst[queue[i]]; inst.Op {
 		case syntax.InstAlt, syntax.InstAltMatch:
 			visit(inst.Out)

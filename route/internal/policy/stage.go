@@ -67,7 +67,7 @@ func NewStage(options Options) *Stage {
 		s.kinds, s.levels = append(s.kinds, &kind), s.levels|kind.Targets
 	}
 	s.Effects.Equal, s.Uses.Equal = (*Effect).equal, incr.DeepEqual
-	s.judge.init()
+	s.init()
 	s.targeted = incr.NewSet(&s.Effects, func(e *Effect, add func(api.Key)) {
 		for _, t := range e.targets {
 			add(t.Target)

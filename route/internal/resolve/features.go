@@ -4,6 +4,7 @@ package resolve
 // the rule as it is resolved, so it also sees what extensions and backends' policies add.
 
 import (
+	"net/http"
 	"reflect"
 	"slices"
 	"strings"
@@ -113,9 +114,9 @@ func (n *Needs) Filters(filters *Filters) {
 			n.If(f.Port != 0, feature.HTTPRoutePortRedirect)
 			n.If(f.Scheme != "", feature.HTTPRouteSchemeRedirect)
 			n.If(f.Path != nil, feature.HTTPRoutePathRedirect)
-			n.If(f.StatusCode == 303, feature.HTTPRoute303RedirectStatusCode)
-			n.If(f.StatusCode == 307, feature.HTTPRoute307RedirectStatusCode)
-			n.If(f.StatusCode == 308, feature.HTTPRoute308RedirectStatusCode)
+			n.If(f.StatusCode == http.StatusSeeOther, feature.HTTPRoute303RedirectStatusCode)
+			n.If(f.StatusCode == http.StatusTemporaryRedirect, feature.HTTPRoute307RedirectStatusCode)
+			n.If(f.StatusCode == http.StatusPermanentRedirect, feature.HTTPRoute308RedirectStatusCode)
 		case *filter.Rewrite:
 			n.If(f.Hostname != "", feature.HTTPRouteHostRewrite)
 			n.If(f.Path != nil, feature.HTTPRoutePathRewrite)
