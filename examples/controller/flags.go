@@ -75,7 +75,7 @@ func setThreshold(t *route.Threshold) func(string) error {
 			*t = route.WhenPercent(p)
 		} else if n, err := strconv.Atoi(spare); isSpare && err == nil && n >= 0 {
 			*t = route.WhenAllBut(n)
-		} else if text == "any" {
+		} else if text == "any" { //nolint:gocritic // each branch tests something else
 			*t = route.WhenAny()
 		} else if text == "all" {
 			*t = route.WhenAll()

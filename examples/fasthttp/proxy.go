@@ -56,7 +56,7 @@ func (p *proxy) start(objects []api.Object, listen func(g *route.Gateway, port i
 		opened := map[int]bool{}
 		for _, l := range g.Listeners() {
 			if l.Protocol != "HTTP" && l.Protocol != "HTTPS" {
-				p.log.Warn("only HTTP and HTTPS are served", "gateway", g.Key.String(), "listener", l.Name)
+				p.log.Warn("only HTTP and HTTPS are served", "gateway", g.String(), "listener", l.Name)
 				continue
 			}
 			if !l.Programmed || opened[l.Port] {
@@ -108,7 +108,7 @@ func (p *proxy) serve(socket net.Listener, g *route.Gateway, port int) {
 		NoDefaultContentType:         true,
 	}
 	p.servers, p.sockets = append(p.servers, server), append(p.sockets, socket)
-	p.log.Info("listening", "gateway", g.Key.String(), "address", socket.Addr().String())
+	p.log.Info("listening", "gateway", g.String(), "address", socket.Addr().String())
 	go func() {
 		if err := server.Serve(socket); err != nil {
 			p.log.Error("port closed", "address", socket.Addr().String(), "err", err)

@@ -57,6 +57,7 @@ func TestChoicesAboutRequests(t *testing.T) {
 type driver struct {
 	prober wire.Prober
 	proxy  *proxy
+	table  *route.Table
 }
 
 func (d *driver) Ask(ctx context.Context, q conformance.Query) conformance.Reply {
@@ -68,7 +69,7 @@ func (d *driver) Ask(ctx context.Context, q conformance.Query) conformance.Reply
 			return conformance.Reply{Error: err.Error()}
 		}
 		return conformance.Reply{}
-	case q.Request == nil || isGRPC(q.Request):
+	case q.Request == nil || isGRPC(q.Request) || d.needsHTTP2(q.Request):
 		return conformance.Reply{Unsupported: "the gateway speaks only HTTP/1.1"}
 	}
 	return d.prober.Ask(ctx, q)
@@ -77,6 +78,19 @@ func (d *driver) Ask(ctx context.Context, q conformance.Query) conformance.Reply
 func isGRPC(r *conformance.Request) bool {
 	req, _, _ := r.Parse() // the prober reports a bad one
 	return req.IsGRPC()
+}
+
+// needsHTTP2 reports whether a request goes to an XBackend that speaks nothing else.
+func (d *driver) needsHTTP2(r *conformance.Request) bool {
+	req, port, _ := r.Parse() // the prober reports a bad one
+	for _, g := range d.table.Gateways() {
+		if rule := g.Match(port, &req); rule != nil && len(rule.Backends) == 1 {
+			if b := &rule.Backends[0]; b.Ref().Kind == "XBackend" && b.HTTPVersion() == 2 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (d *driver) load(l *conformance.Load) error {
@@ -92,6 +106,7 @@ func (d *driver) load(l *conformance.Load) error {
 	for _, slice := range endpoints {
 		objects = append(objects, slice)
 	}
+	d.table = route.Compile(objects)
 	var addresses map[gatewayPort]string
 	d.proxy, addresses, err = startOnFreePorts(objects)
 	d.prober.Locate = func(_ context.Context, gateway api.Key, _ string, port int) (string, error) {
